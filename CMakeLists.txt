@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.20)
+project(wopt VERSION 0.1.0 DESCRIPTION "A WebAssembly optimizer and rewriter" LANGUAGES C)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+option(WOPT_WERROR "Treat warnings as errors" OFF)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wenum-conversion -Wvla -Wcast-qual -Wundef -Wformat=2
+                    $<$<BOOL:${WOPT_WERROR}>:-Werror>)
+# The arithmetic must round after each operation, as WebAssembly does.
+add_compile_options(-ffp-contract=off)
+add_compile_definitions(_GNU_SOURCE)
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET libxxhash libcjson)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+add_library(wopt_core STATIC ${core_sources})
+target_include_directories(wopt_core PUBLIC src include)
+target_link_libraries(wopt_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
+
+file(GLOB programs CONFIGURE_DEPENDS tools/*.c)
+foreach(source ${programs})
+  cmake_path(GET source STEM program)
+  add_executable(${program} ${source})
+  target_link_libraries(${program} PRIVATE wopt_core)
+endforeach()

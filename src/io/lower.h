@@ -1,0 +1,17 @@
+/* From a tree to flat code, which is valid as it stands, but for `ref.func` declarations. */
+#ifndef WOPT_IO_LOWER_H
+#define WOPT_IO_LOWER_H
+
+#include "ir/body.h"
+
+/* Declares the types that blocks with several results need. Call it before lowering, after the
+ * last change to the module. */
+void declare_block_types(Module *module);
+
+/* Module items keep their ids. Locals are numbered in the order of theirs, without gaps. */
+FlatCode lower_body(Arena *arena, const Body *f);
+
+/* A defined function's code, from its tree if it has one and else from its source. */
+FlatCode function_code(Arena *arena, const Module *module, FuncId id);
+
+#endif

@@ -1,0 +1,43 @@
+/* The pass manager: runs a plan over a module, with the gate behind every pass. */
+#ifndef WOPT_PASSES_MANAGER_H
+#define WOPT_PASSES_MANAGER_H
+
+#include "passes/plan.h"
+
+typedef struct StepRecord {
+    uint64_t nanoseconds; /* summed over threads, the gate left out */
+    uint64_t gate_nanoseconds;
+    uint32_t functions_changed;
+    uint32_t functions_at_budget;
+    int64_t size_change; /* in bytes of code and data, by estimate */
+    uint64_t counters[MOST_COUNTERS];
+} StepRecord;
+
+typedef struct Rejection {
+    const Pass *pass;
+    FuncId function; /* or NO_FUNC */
+    const char *reason;
+} Rejection;
+
+/* Starts out as `(RunRecord){.arena = arena}`, with an arena that outlives the module. */
+typedef struct RunRecord {
+    Arena *arena;
+    StepRecord *steps; /* one for each step of the plan */
+    VEC(Rejection) rejections;
+    Buffer output; /* of passes that print */
+} RunRecord;
+
+/* Calls that let the caller watch. Each is optional, and is made on the caller's thread. */
+typedef struct RunHooks {
+    void *argument;
+    void (*progress)(void *argument, uint32_t steps_done);
+    const Pass *watched; /* `after_watched` is called after each run of this pass */
+    void (*after_watched)(void *argument, Module *module);
+} RunHooks;
+
+/* A rewrite that the gate rejects is recorded, and never stays. A function pass is undone on the
+ * spot. A module pass cannot be, so its step is marked as skipped and this returns false: read the
+ * module again, and call again with the same plan and record. */
+bool run_plan(Module *module, Pool *pool, Plan *plan, const RunHooks *hooks, RunRecord *record);
+
+#endif

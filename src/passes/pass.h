@@ -1,0 +1,88 @@
+/* What a pass is, and what it is given. docs/architecture.md walks through adding one. */
+#ifndef WOPT_PASSES_PASS_H
+#define WOPT_PASSES_PASS_H
+
+#include "ir/edit.h"
+#include "ir/reorder.h"
+#include "ir/stored.h"
+#include "support/pool.h"
+
+/* wasm-opt's two levels: -O2 is 2 and 0, -O3 is 3 and 0, -Os is 2 and 1, -Oz is 2 and 2. With
+ * shrink 0, run time is never traded for size; 1 aims at the compressed size, 2 at the plain. */
+typedef struct Goal {
+    uint8_t optimize, shrink;
+} Goal;
+
+enum { MOST_COUNTERS = 12 };
+
+typedef struct Phase Phase;
+typedef struct Manager Manager;
+
+/* One pass at work on one function. The module is frozen meanwhile. */
+typedef struct FuncRun {
+    Body *body;     /* in normal form */
+    Arena *scratch; /* empty at the start */
+    const Module *module;
+    Goal goal;
+    const void *shared; /* what `prepare` returned, or the argument of `edit_bodies` */
+    uint64_t *counters; /* in the order of the pass's `counters` */
+    bool met_budget;    /* the pass sets it if it stopped short of what it could have done */
+    Worker *worker;
+    const Phase *phase;
+} FuncRun;
+
+/* One pass at work on the whole module, on the thread that owns it. */
+typedef struct ModuleRun {
+    Module *module;
+    Arena *arena; /* lasts as long as the pass, or for `prepare`, the phase */
+    Pool *pool;
+    Goal goal;
+    const char *argument; /* from `--name=argument`, or null */
+    uint64_t *counters;
+    Buffer *output; /* what the program is to print on its standard output */
+    Manager *manager;
+} ModuleRun;
+
+/* Says whether it changed the body. If it says no, the tree must be as it was. */
+typedef bool BodyEditor(FuncRun *run);
+
+typedef enum PassTraits {
+    /* It calls `finished_callee`, so its phase runs callees before their callers. */
+    PASS_READS_CALLEES = 1 << 0,
+    /* It changes the module's interface or meaning on request, so it cannot be skipped, and
+     * `--check` starts afresh after it. */
+    PASS_TRANSFORMS = 1 << 1,
+    /* It looks at no body, so the functions need no trees for it. */
+    PASS_IGNORES_BODIES = 1 << 2,
+} PassTraits;
+
+/* A pass has either `run_function` or `run_module`. Function passes that follow one another make a
+ * phase: each function goes through all of them while it is in cache, in parallel with others. */
+typedef struct Pass {
+    const char *name;
+    const char *summary; /* one line, for `--list-passes` */
+    BodyEditor *run_function;
+    const void *(*prepare)(ModuleRun *run); /* optional; runs once before the phase, to read */
+    bool (*run_module)(ModuleRun *run);     /* says whether it changed anything */
+    const char *counters[MOST_COUNTERS];    /* names for the report, in snake case */
+    PassTraits traits;
+} Pass;
+
+/* The finished body of `callee`, if the phase has put it before the function at hand; else null.
+ * That holds for all that the function could reach by direct calls when the phase began, except
+ * where a cycle was cut, and never depends on timing. */
+const StoredBody *finished_callee(FuncRun *run, FuncId callee);
+
+/* For module passes: runs `editor` on each of the functions in parallel, with `shared`, and sends
+ * what it changed through the gate. With `ids` null, it runs on every defined function. An editor
+ * that only looks returns false, and leaves what it found in `run->worker->results`, which lasts
+ * as long as the pass. Returns whether any body changed.
+ *
+ * To change a function's type, set it first, then edit it and its callers. */
+bool edit_bodies(ModuleRun *run, const FuncId *ids, uint32_t count, BodyEditor *editor,
+                 const void *shared);
+
+/* A new function, which has an empty body when `edit_bodies` first opens it. */
+FuncId add_function(Module *module, TypeId type, Bytes name);
+
+#endif

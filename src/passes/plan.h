@@ -1,0 +1,38 @@
+/* A plan is the list of passes that a command line asks for. */
+#ifndef WOPT_PASSES_PLAN_H
+#define WOPT_PASSES_PLAN_H
+
+#include "passes/pass.h"
+
+#define PASS(id) extern const Pass id##_pass;
+#include "passes/passes.def"
+#undef PASS
+
+/* Ends with null. */
+extern const Pass *const all_passes[];
+
+const Pass *find_pass(const char *name); /* or null */
+
+typedef struct Step {
+    const Pass *pass;
+    const char *argument;
+    Goal goal;
+    bool skipped; /* by the user's order, or after the gate rejected it */
+
+    /* On the last step of a group of function passes: a function goes through the `repeat_span`
+     * steps that end here until none changes it, but at most `repeat_limit` times. */
+    uint8_t repeat_span, repeat_limit;
+} Step;
+
+/* Starts out as `(Plan){.arena = arena}`. */
+typedef struct Plan {
+    Arena *arena;
+    VEC(Step) steps;
+} Plan;
+
+void plan_add_pass(Plan *plan, const Pass *pass, Goal goal, const char *argument);
+
+/* The pipeline of an optimization level. */
+void plan_add_level(Plan *plan, Goal goal);
+
+#endif

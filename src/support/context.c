@@ -1,0 +1,53 @@
+#include "support/context.h"
+
+#include "support/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+bool attempt(Context *context, void (*job)(void *), void *argument)
+{
+    jmp_buf handler;
+    jmp_buf *outer = context->handler;
+    if (setjmp(handler) != 0) {
+        context->handler = outer;
+        return false;
+    }
+    context->handler = &handler;
+    job(argument);
+    context->handler = outer;
+    return true;
+}
+
+void fail_again(Context *context, const Failure *failure)
+{
+    assert(context->handler && "a failure outside any attempt");
+    context->failure = *failure;
+    longjmp(*context->handler, 1);
+}
+
+void fail(Context *context, FailureKind kind, const char *format, ...)
+{
+    Failure failure = {.kind = kind, .offset = NO_OFFSET};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(failure.message, sizeof failure.message, format, arguments);
+    va_end(arguments);
+    fail_again(context, &failure);
+}
+
+void fail_at(Context *context, FailureKind kind, size_t offset, const char *format, ...)
+{
+    Failure failure = {.kind = kind, .offset = offset};
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(failure.message, sizeof failure.message, format, arguments);
+    va_end(arguments);
+    fail_again(context, &failure);
+}
+
+void context_release(Context *context)
+{
+    while (context->arenas)
+        arena_free(context->arenas);
+}

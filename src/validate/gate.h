@@ -1,0 +1,12 @@
+/* The gate, which every rewrite of a body goes through before anything else sees it. */
+#ifndef WOPT_VALIDATE_GATE_H
+#define WOPT_VALIDATE_GATE_H
+
+#include "ir/body.h"
+
+/* Brings a body into normal form, typechecks it against its function's type and the features that
+ * the module may use, and makes its cached facts exact. Nodes and labels get new ids; locals keep
+ * theirs. A body that breaks a rule fails with FAIL_INVALID, and is of no use afterwards. */
+void gate_body(Body *f, Arena *scratch);
+
+#endif
