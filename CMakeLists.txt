@@ -4,6 +4,10 @@ project(wopt VERSION 0.1.0 DESCRIPTION "A WebAssembly optimizer and rewriter" LA
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
 option(WOPT_WERROR "Treat warnings as errors" OFF)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -19,7 +23,9 @@ pkg_check_modules(DEPENDENCIES REQUIRED IMPORTED_TARGET libxxhash libcjson)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 add_library(wopt_core STATIC ${core_sources})
+set_target_properties(wopt_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(wopt_core PUBLIC src include)
+target_compile_definitions(wopt_core PRIVATE WOPT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wopt_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
 
 file(GLOB programs CONFIGURE_DEPENDS tools/*.c)
@@ -28,3 +34,6 @@ foreach(source ${programs})
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE wopt_core)
 endforeach()
+
+enable_testing()
+add_subdirectory(tests)

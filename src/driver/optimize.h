@@ -1,0 +1,56 @@
+/* From bytes to bytes: read, validate, run the plan, encode, validate again.
+ *
+ *     Options *options = parse_options(arena, arguments, count);
+ *     plan_add_pass(&options->plan, &pass_of_my_own, (Goal){0}, NULL);
+ *     Request request = {.options = options, .input = bytes};
+ *     Bytes output = optimize(arena, pool_new(arena, options->threads), &request)->output;
+ */
+#ifndef WOPT_DRIVER_OPTIMIZE_H
+#define WOPT_DRIVER_OPTIMIZE_H
+
+#include "driver/options.h"
+#include "passes/manager.h"
+
+typedef struct Request {
+    const Options *options;
+    Bytes input;      /* binary or text */
+    Bytes source_map; /* of the input, or empty */
+
+    /* Optional, and called on the caller's thread. */
+    void (*progress)(void *argument, uint32_t steps_done, uint32_t step_count);
+    void *argument;
+} Request;
+
+/* A `Rejection` that has outlived its module. */
+typedef struct Rejected {
+    const Pass *pass;
+    const char *function; /* as `put_item_text` gives it, or null */
+    const char *reason;
+} Rejected;
+
+typedef struct Outcome {
+    Bytes input_binary;  /* the input, or what its text stands for */
+    Bytes output_binary; /* valid */
+    Bytes output;        /* the same, or with `-S` its text */
+    Bytes source_map;    /* of the output, or empty */
+
+    Buffer printed;   /* for standard output: what passes print */
+    Buffer dumps;     /* for standard error: the text that `--print-after` asks for */
+    Strings warnings; /* each one line, without the file's name */
+
+    StepRecord *steps; /* one for each step of the plan */
+    VEC(Rejected) rejected;
+    bool fell_back; /* the level made the module larger, so the output is the plain re-encoding */
+
+    uint64_t nanoseconds;
+    PoolTimes parallel; /* the part of that time spent in the pool */
+} Outcome;
+
+/* Leaves the options as they are, so that they can serve again. A failure's offset is into
+ * `request->input`, whether that is binary or text. */
+Outcome *optimize(Arena *arena, Pool *pool, const Request *request);
+
+/* A failure of `optimize` as a message, with the file's name and the place in it. */
+const char *describe_failure(Arena *arena, const char *file, Bytes input, const Failure *failure);
+
+#endif

@@ -1,0 +1,47 @@
+/* A command line in wasm-opt's style, parsed. Every program that optimizes takes these flags. */
+#ifndef WOPT_DRIVER_OPTIONS_H
+#define WOPT_DRIVER_OPTIONS_H
+
+#include "passes/plan.h"
+
+typedef VEC(const char *) Strings;
+
+/* What a command line may ask for in place of a run. */
+typedef enum Query { QUERY_NONE, QUERY_HELP, QUERY_VERSION, QUERY_PASSES } Query;
+
+typedef struct Options {
+    Plan plan;      /* a caller may add steps of its own */
+    bool has_level; /* the plan holds an -O level's pipeline */
+    bool may_grow;  /* that level puts speed before size */
+    Assumptions assume;
+    uint32_t threads;
+
+    Features granted;  /* named by `--enable-`: the output may use them */
+    Features withheld; /* named by `--disable-`: it may not, unless the input does */
+    Features selected; /* FEATURES_STANDARD as the flags change it; scripts and `@if` go by this */
+
+    bool emit_text;
+    bool keep_names;
+    bool strip_debug, strip_dwarf, strip_producers, strip_target_features;
+    bool strip_toolchain_annotations;
+    const char *source_map_url;
+    Strings definitions; /* for `@if` in text: each NAME or NAME=VALUE */
+
+    Query query;
+    bool summary, quiet;
+    const Pass *print_after;
+    uint32_t wasm_opt_version; /* the release whose behaviour to follow where releases differ */
+
+    /* Each path is null unless the command line gives it. */
+    Strings operands;
+    const char *output_path, *report_path;
+    const char *input_map_path, *output_map_path;
+
+    Strings ignored; /* wasm-opt's optimization flags that have no counterpart here */
+} Options;
+
+/* The result borrows the strings. A bad flag fails with FAIL_USAGE. A program that has flags of its
+ * own takes them out first. */
+Options *parse_options(Arena *arena, const char *const *arguments, size_t count);
+
+#endif

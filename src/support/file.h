@@ -1,0 +1,21 @@
+/* Whole files, in and out. The path `-` is standard input or output. Errors are FAIL_SYSTEM, with a
+ * message that names the path. */
+#ifndef WOPT_SUPPORT_FILE_H
+#define WOPT_SUPPORT_FILE_H
+
+#include "support/arena.h"
+
+/* A file of more than `limit` bytes fails with FAIL_LIMIT. */
+Bytes read_file(Arena *arena, const char *path, size_t limit);
+
+typedef struct FileContent {
+    const char *path;
+    Bytes bytes;
+} FileContent;
+
+/* Regular files are replaced only after all of the new ones are complete, and each in one step, so
+ * an error or a kill leaves the old file whole. A symbolic link is followed, a file keeps its
+ * permissions, and a device or pipe is simply written to. */
+void write_files(Arena *arena, const FileContent *files, size_t count);
+
+#endif

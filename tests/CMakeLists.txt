@@ -1,0 +1,35 @@
+# Without Check or LLVM's test tools, the product still builds.
+pkg_check_modules(CHECK IMPORTED_TARGET check)
+find_path(LLVM_TOOLS_DIR FileCheck HINTS /usr/lib/llvm-14/bin)
+find_program(LIT NAMES lit lit.py HINTS ${LLVM_TOOLS_DIR}/../build/utils/lit)
+if(NOT (CHECK_FOUND AND LLVM_TOOLS_DIR AND LIT))
+  message(STATUS "The tests are left out: they need Check, lit and FileCheck")
+  return()
+endif()
+
+# Each file in unit/ is one Check program.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*.c)
+foreach(source ${unit_tests})
+  cmake_path(GET source STEM name)
+  add_executable(unit-${name} ${source})
+  set_target_properties(unit-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(unit-${name} PRIVATE wopt_core PkgConfig::CHECK)
+  add_test(NAME unit/${name} COMMAND unit-${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(unit/${name} PROPERTIES ENVIRONMENT CK_DEFAULT_TIMEOUT=0 TIMEOUT 600)
+endforeach()
+
+# Each file in programs/ is a program that only tests use, such as wopt with a faulty pass.
+file(GLOB test_programs CONFIGURE_DEPENDS programs/*.c)
+foreach(source ${test_programs})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE wopt_core)
+endforeach()
+
+# `build/lit PATH...` runs any lit files or folders with the programs of that build.
+configure_file(lit.in ${PROJECT_BINARY_DIR}/lit @ONLY)
+file(GLOB lit_areas CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lit/*)
+list(FILTER lit_areas EXCLUDE REGEX "\\.py$|__pycache__")
+foreach(area ${lit_areas})
+  add_test(NAME ${area} COMMAND ${PROJECT_BINARY_DIR}/lit ${CMAKE_CURRENT_SOURCE_DIR}/${area})
+endforeach()
