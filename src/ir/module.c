@@ -1,0 +1,72 @@
+#include "ir/module.h"
+
+#include "support/utf8.h"
+
+#include <stdlib.h>
+
+static void free_bodies(void *argument)
+{
+    Module *module = argument;
+    VEC_FOR (Function, function, module->functions)
+        free(function->stored);
+}
+
+Module *module_new(Arena *arena)
+{
+    Module *module = NEW(arena, Module);
+    module->arena = arena;
+    module->types.arena = arena;
+    module->start = NO_FUNC;
+    arena_defer(arena, free_bodies, module);
+    return module;
+}
+
+uint32_t item_count(const Module *module, Space space)
+{
+    switch (space) {
+    case SPACE_FUNC: return module->functions.count;
+    case SPACE_TABLE: return module->tables.count;
+    case SPACE_MEMORY: return module->memories.count;
+    case SPACE_GLOBAL: return module->globals.count;
+    case SPACE_TAG: return module->tags.count;
+    case SPACE_TYPE: return module->types.defs.count;
+    case SPACE_ELEM: return module->elems.count;
+    case SPACE_DATA: break;
+    }
+    return module->datas.count;
+}
+
+Item *item_at(const Module *module, Space space, uint32_t id)
+{
+    assert(id < item_count(module, space));
+    switch (space) {
+    case SPACE_FUNC: return &module->functions.items[id].item;
+    case SPACE_TABLE: return &module->tables.items[id].item;
+    case SPACE_MEMORY: return &module->memories.items[id].item;
+    case SPACE_GLOBAL: return &module->globals.items[id].item;
+    case SPACE_TAG: return &module->tags.items[id].item;
+    case SPACE_TYPE: return &module->types.defs.items[id].item;
+    case SPACE_ELEM: return &module->elems.items[id].item;
+    case SPACE_DATA: break;
+    }
+    return &module->datas.items[id].item;
+}
+
+const char *space_name(Space space)
+{
+    static const char *const names[SPACE_COUNT] = {
+        [SPACE_FUNC] = "function",        [SPACE_TABLE] = "table",       [SPACE_MEMORY] = "memory",
+        [SPACE_GLOBAL] = "global",        [SPACE_TAG] = "tag",           [SPACE_TYPE] = "type",
+        [SPACE_ELEM] = "element segment", [SPACE_DATA] = "data segment",
+    };
+    return names[space];
+}
+
+void put_item_text(Buffer *buffer, const Module *module, Space space, uint32_t id)
+{
+    put_format(buffer, "%s %u", space_name(space), id);
+    if (id < item_count(module, space) && item_at(module, space, id)->name.data) {
+        put_byte(buffer, ' ');
+        put_quoted(buffer, item_at(module, space, id)->name);
+    }
+}
