@@ -60,4 +60,22 @@ enum { MEMARG_HAS_MEMORY = 0x40 };
 enum { CAST_FROM_NULLABLE = 1, CAST_TO_NULLABLE = 2 };
 enum { RESUME_ON_LABEL, RESUME_ON_SWITCH };
 
+/* The subsections of the name section. */
+typedef enum NameKind {
+    NAMES_MODULE,
+    NAMES_FUNC,
+    NAMES_LOCAL,
+    NAMES_LABEL,
+    NAMES_TYPE,
+    NAMES_TABLE,
+    NAMES_MEMORY,
+    NAMES_GLOBAL,
+    NAMES_ELEM,
+    NAMES_DATA,
+    NAMES_FIELD,
+    NAMES_TAG,
+} NameKind;
+
+enum { NAME_KIND_COUNT = NAMES_TAG + 1 };
+
 #endif
