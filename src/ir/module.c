@@ -1,5 +1,6 @@
 #include "ir/module.h"
 
+#include "support/bitset.h"
 #include "support/utf8.h"
 
 #include <stdlib.h>
@@ -50,6 +51,27 @@ Item *item_at(const Module *module, Space space, uint32_t id)
     case SPACE_DATA: break;
     }
     return &module->datas.items[id].item;
+}
+
+Words items_in_order(Arena *arena, const Module *module, Space space)
+{
+    uint32_t count = item_count(module, space);
+    Words ids = {0};
+    VEC_FOR (Import, import, module->imports)
+        if (import->space == space)
+            VEC_PUSH(arena, ids, import->id);
+    VEC_FOR (uint32_t, id, module->order[space])
+        VEC_PUSH(arena, ids, *id);
+    for (uint32_t id = 0; id < count; id++)
+        VEC_PUSH(arena, ids, id);
+
+    Bitset seen = bitset_new(arena, count);
+    uint32_t kept = 0;
+    VEC_FOR (uint32_t, id, ids)
+        if (!item_at(module, space, *id)->removed && bitset_insert(&seen, *id))
+            ids.items[kept++] = *id;
+    ids.count = kept;
+    return ids;
 }
 
 const char *space_name(Space space)

@@ -164,6 +164,9 @@ uint32_t item_count(const Module *module, Space space); /* removed ones included
 Item *item_at(const Module *module, Space space, uint32_t id);
 const char *space_name(Space space); /* "function", "table" and so on */
 
+/* The ids of the items that are not removed, by their indices in the output. */
+Words items_in_order(Arena *arena, const Module *module, Space space);
+
 static inline Function *function_at(const Module *module, FuncId id)
 {
     return &module->functions.items[id];

@@ -179,23 +179,34 @@ static TypeId mapped_id(TypeId id, const TypeId *map)
     return id == NO_TYPE_ID ? id : map[id];
 }
 
+/* Gives `def` lists of its own, in which each id is mapped. */
+static void map_def(Arena *arena, TypeDef *def, const TypeId *map)
+{
+    def->super = mapped_id(def->super, map);
+    def->descriptor = mapped_id(def->descriptor, map);
+    def->describes = mapped_id(def->describes, map);
+    def->body = def->form == FORM_CONT ? map[def->body] : NO_TYPE_ID;
+    def->params = copy_list(arena, def->params, map);
+    def->results = copy_list(arena, def->results, map);
+    def->fields = NEW_COPY(arena, Field, def->fields, def->field_count);
+    for (uint32_t i = 0; i < def->field_count; i++)
+        def->fields[i].type = mapped_type(def->fields[i].type, map);
+}
+
 static TypeDef import_def(Arena *arena, const TypeDef *def, const TypeId *map)
 {
-    TypeDef copy = {
-        .form = def->form,
-        .is_final = def->is_final,
-        .super = mapped_id(def->super, map),
-        .descriptor = mapped_id(def->descriptor, map),
-        .describes = mapped_id(def->describes, map),
-        .body = def->form == FORM_CONT ? map[def->body] : NO_TYPE_ID,
-        .params = copy_list(arena, def->params, map),
-        .results = copy_list(arena, def->results, map),
-        .fields = NEW_COPY(arena, Field, def->fields, def->field_count),
-        .field_count = def->field_count,
-    };
-    for (uint32_t i = 0; i < copy.field_count; i++)
-        copy.fields[i].type = mapped_type(copy.fields[i].type, map);
+    TypeDef copy = *def;
+    copy.item = (Item){0};
+    copy.field_names = (IndexedNames){0};
+    map_def(arena, &copy, map);
     return copy;
+}
+
+void types_redirect(TypeStore *types, const TypeId *map)
+{
+    VEC_FOR (TypeDef, def, types->defs)
+        if (!def->item.removed)
+            map_def(types->arena, def, map);
 }
 
 TypeId *types_import(TypeStore *into, const TypeStore *from, Arena *arena)

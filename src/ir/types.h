@@ -189,6 +189,9 @@ TypeId types_add_signature(TypeStore *types, TypeList params, TypeList results);
  * `arena`. This is how the types of two modules are compared. */
 TypeId *types_import(TypeStore *into, const TypeStore *from, Arena *arena);
 
+/* Makes every definition refer to `map[id]` in place of `id`: an equivalent that is no later. */
+void types_redirect(TypeStore *types, const TypeId *map);
+
 bool is_declared_subtype(const TypeStore *types, TypeId sub, TypeId super);
 bool is_subtype(const TypeStore *types, Type sub, Type super);
 bool is_same_type(const TypeStore *types, Type a, Type b);

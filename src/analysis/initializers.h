@@ -1,0 +1,23 @@
+/* What constant expressions come to. */
+#ifndef WOPT_ANALYSIS_INITIALIZERS_H
+#define WOPT_ANALYSIS_INITIALIZERS_H
+
+#include "ir/module.h"
+
+/* A value here is the one instruction that spells it: a number's constant, `ref.null` or
+ * `ref.func`. Its `op` is NO_OP if it depends on an import, or is an object. */
+typedef struct Constants {
+    const Module *module;
+    Instr *globals; /* the value of each immutable one */
+} Constants;
+
+Constants find_constants(Arena *arena, const Module *module);
+Instr fold_initializer(const Constants *constants, ConstExpr expr);
+
+/* What evaluating it may do: FX_FRESH, FX_TRAP, both or nothing. */
+Effects initializer_effects(const Module *module, ConstExpr expr);
+
+uint32_t initializer_size(ConstExpr expr); /* as `instr_size` has it, without the `end` */
+ConstExpr initializer_of(Arena *arena, Instr instr);
+
+#endif

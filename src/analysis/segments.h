@@ -1,0 +1,32 @@
+/* Where active segments go, and what is left of each once the later ones have gone there too. */
+#ifndef WOPT_ANALYSIS_SEGMENTS_H
+#define WOPT_ANALYSIS_SEGMENTS_H
+
+#include "analysis/initializers.h"
+
+typedef struct Placement {
+    uint64_t offset;
+    bool is_known; /* whether `offset` means anything */
+    bool fits;     /* certainly, so that instantiation does not trap here */
+} Placement;
+
+Placement place_elem(const Constants *constants, const Elem *elem);
+Placement place_data(const Constants *constants, const Data *data);
+
+/* A stretch of a table or memory, filled from the segment's position `skipped` on. */
+typedef struct Span {
+    uint64_t start, end;
+    uint32_t segment;
+    uint64_t skipped;
+} Span;
+
+typedef VEC(Span) Spans;
+
+/* Takes spans in the order that they are written, and gives the parts that are not overwritten,
+ * by rising address. None is empty. */
+Spans overlay_spans(Arena *arena, Spans written);
+
+/* The span of an overlay that covers `address`, or null. */
+const Span *span_at(Spans overlay, uint64_t address);
+
+#endif

@@ -1,0 +1,47 @@
+/* What a slot of a table holds whenever the module's code can run. */
+#ifndef WOPT_ANALYSIS_TABLES_H
+#define WOPT_ANALYSIS_TABLES_H
+
+#include "analysis/census.h"
+#include "analysis/segments.h"
+
+typedef struct TableFacts {
+    bool is_public, is_written, is_grown;
+    bool knows_gaps; /* the slots that `spans` leaves out hold the table's initializer */
+    Spans spans;     /* with the segment NO_ELEM where instantiation may not get that far */
+} TableFacts;
+
+typedef struct Tables {
+    Constants constants;
+    TableFacts *facts; /* by id */
+} Tables;
+
+Tables *find_table_facts(Arena *arena, Module *module, const Census *census);
+
+typedef enum SlotKind {
+    SLOT_FUNCTION,
+    SLOT_NULL,
+    SLOT_OUT_OF_BOUNDS,
+    /* The rest say why the slot is not known. */
+    SLOT_PUBLIC,
+    SLOT_WRITTEN,
+    SLOT_MAY_GROW,
+    SLOT_OPAQUE, /* it has a value from an import, or a segment may or may not cover it */
+} SlotKind;
+
+typedef struct Slot {
+    SlotKind kind;
+    FuncId function;
+} Slot;
+
+Slot table_slot(const Tables *tables, TableId table, uint64_t index);
+
+/* The same for a value of analysis/initializers.h. */
+Slot slot_holding(Instr value);
+
+typedef enum Verdict { VERDICT_NEVER, VERDICT_MAYBE, VERDICT_ALWAYS } Verdict;
+
+/* Whether a function passes the type check of an indirect call. */
+Verdict function_matches(const Module *module, FuncId id, TypeId expected);
+
+#endif
