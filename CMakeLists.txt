@@ -34,6 +34,7 @@ foreach(source ${programs})
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE wopt_core)
 endforeach()
+target_link_options(wopt PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
 
 enable_testing()
 add_subdirectory(tests)

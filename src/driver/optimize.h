@@ -28,6 +28,14 @@ typedef struct Rejected {
     const char *reason;
 } Rejected;
 
+typedef struct LargeFunction {
+    const char *function;
+    uint32_t size; /* in bytes, by estimate */
+} LargeFunction;
+
+typedef VEC(LargeFunction) LargeFunctions;
+enum { MOST_LARGE_FUNCTIONS = 10 };
+
 typedef struct Outcome {
     Bytes input_binary;  /* the input, or what its text stands for */
     Bytes output_binary; /* valid */
@@ -40,7 +48,8 @@ typedef struct Outcome {
 
     StepRecord *steps; /* one for each step of the plan */
     VEC(Rejected) rejected;
-    bool fell_back; /* the level made the module larger, so the output is the plain re-encoding */
+    LargeFunctions largest; /* only for `--summary` */
+    bool fell_back;         /* the level made the module larger, so its steps were left out */
 
     uint64_t nanoseconds;
     PoolTimes parallel; /* the part of that time spent in the pool */
@@ -49,6 +58,8 @@ typedef struct Outcome {
 /* Leaves the options as they are, so that they can serve again. A failure's offset is into
  * `request->input`, whether that is binary or text. */
 Outcome *optimize(Arena *arena, Pool *pool, const Request *request);
+
+void add_step_record(StepRecord *total, const StepRecord *step);
 
 /* A failure of `optimize` as a message, with the file's name and the place in it. */
 const char *describe_failure(Arena *arena, const char *file, Bytes input, const Failure *failure);

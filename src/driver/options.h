@@ -2,6 +2,7 @@
 #ifndef WOPT_DRIVER_OPTIONS_H
 #define WOPT_DRIVER_OPTIONS_H
 
+#include "io/write.h"
 #include "passes/plan.h"
 
 typedef VEC(const char *) Strings;
@@ -10,9 +11,9 @@ typedef VEC(const char *) Strings;
 typedef enum Query { QUERY_NONE, QUERY_HELP, QUERY_VERSION, QUERY_PASSES } Query;
 
 typedef struct Options {
-    Plan plan;      /* a caller may add steps of its own */
-    bool has_level; /* the plan holds an -O level's pipeline */
-    bool may_grow;  /* that level puts speed before size */
+    Plan plan;         /* a caller may add steps of its own */
+    Words level_steps; /* those that an -O level put there */
+    bool may_grow;     /* the last level puts speed before size */
     Assumptions assume;
     uint32_t threads;
 
@@ -21,10 +22,7 @@ typedef struct Options {
     Features selected; /* FEATURES_STANDARD as the flags change it; scripts and `@if` go by this */
 
     bool emit_text;
-    bool keep_names;
-    bool strip_debug, strip_dwarf, strip_producers, strip_target_features;
-    bool strip_toolchain_annotations;
-    const char *source_map_url;
+    WriteOptions write;  /* without a source map, which comes with the input */
     Strings definitions; /* for `@if` in text: each NAME or NAME=VALUE */
 
     Query query;
@@ -37,7 +35,7 @@ typedef struct Options {
     const char *output_path, *report_path;
     const char *input_map_path, *output_map_path;
 
-    Strings ignored; /* wasm-opt's optimization flags that have no counterpart here */
+    Strings ignored; /* wasm-opt's optimization passes that have no counterpart here */
 } Options;
 
 /* The result borrows the strings. A bad flag fails with FAIL_USAGE. A program that has flags of its

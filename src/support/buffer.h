@@ -68,4 +68,12 @@ static inline Bytes buffer_bytes(const Buffer *buffer)
     return (Bytes){buffer->data, buffer->size};
 }
 
+/* The bytes with a zero after them, until more are put. */
+static inline const char *buffer_text(Buffer *buffer)
+{
+    put_byte(buffer, '\0');
+    buffer->size--;
+    return (const char *)buffer->data;
+}
+
 #endif

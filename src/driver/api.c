@@ -1,0 +1,237 @@
+/* include/wopt.h: the place where failures become values. */
+#include "wopt.h"
+
+#include "driver/flags.h"
+#include "driver/report.h"
+
+#include <stdlib.h>
+
+enum { PART_COUNT = WOPT_MESSAGES + 1 };
+
+struct WoptJob {
+    Context setup;          /* owns the options */
+    const Options *options; /* null if the arguments were bad */
+
+    Context context; /* owns all that the last run made */
+    Bytes parts[PART_COUNT];
+    Failure failure;
+    const char *error;
+
+    WoptProgress *progress;
+    void *progress_argument;
+};
+
+typedef struct Setup {
+    WoptJob *job;
+    const char *const *arguments;
+    size_t count;
+} Setup;
+
+static bool is_standard_stream(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static void require_distinct(Context *context, const char *a, const char *b, const char *roles)
+{
+    if (a && b && strcmp(a, b) == 0)
+        fail(context, FAIL_USAGE, "'%s' cannot be both %s", a, roles);
+}
+
+static void check_paths(Context *context, const Options *options)
+{
+    const Strings *operands = &options->operands;
+    if (operands->count > 1)
+        fail(context, FAIL_USAGE, "expected one input, found '%s' and '%s'", operands->items[0],
+             operands->items[1]);
+    if (operands->count == 1 && !is_standard_stream(options->report_path))
+        require_distinct(context, operands->items[0], options->report_path,
+                         "the input and the report");
+    require_distinct(context, options->output_path, options->report_path,
+                     "the output and the report");
+    require_distinct(context, options->output_path, options->output_map_path,
+                     "the output and its source map");
+}
+
+static void set_up(void *argument)
+{
+    Setup *setup = argument;
+    Arena *arena = arena_new(&setup->job->setup);
+    const char **copies = NEW_ARRAY(arena, const char *, setup->count);
+    for (size_t i = 0; i < setup->count; i++)
+        copies[i] = arena_format(arena, "%s", setup->arguments[i]);
+    const Options *options = parse_options(arena, copies, setup->count);
+    check_paths(arena->context, options);
+    setup->job->options = options;
+}
+
+const char *wopt_version(void)
+{
+    return WOPT_VERSION;
+}
+
+WoptJob *wopt_new(const char *const *arguments, size_t count)
+{
+    WoptJob *job = calloc(1, sizeof *job);
+    if (!job)
+        return NULL;
+    job->error = "";
+    attempt(&job->setup, set_up, &(Setup){job, arguments, count});
+    return job;
+}
+
+const char *wopt_path(const WoptJob *job, WoptPart part)
+{
+    const Options *options = job ? job->options : NULL;
+    if (!options || options->query != QUERY_NONE)
+        return NULL;
+    switch (part) {
+    case WOPT_INPUT: return options->operands.count ? options->operands.items[0] : NULL;
+    case WOPT_INPUT_MAP: return options->input_map_path;
+    case WOPT_OUTPUT: return options->output_path;
+    case WOPT_OUTPUT_MAP: return options->output_map_path;
+    case WOPT_REPORT: return options->report_path;
+    default: return NULL;
+    }
+}
+
+void wopt_set(WoptJob *job, WoptPart part, const void *data, size_t size)
+{
+    if (job && (part == WOPT_INPUT || part == WOPT_INPUT_MAP))
+        job->parts[part] = (Bytes){size ? data : "", size};
+}
+
+void wopt_on_progress(WoptJob *job, WoptProgress *progress, void *argument)
+{
+    if (!job)
+        return;
+    job->progress = progress;
+    job->progress_argument = argument;
+}
+
+static void answer_query(Buffer *text, const Options *options)
+{
+    if (options->query == QUERY_HELP)
+        put_help(text);
+    else if (options->query == QUERY_PASSES)
+        put_pass_list(text);
+    else /* Emscripten, Trunk and TinyGo each parse this line. */
+        put_format(text, "wasm-opt version %u (wopt %s)\n", options->wasm_opt_version,
+                   WOPT_VERSION);
+}
+
+static void put_warnings(Buffer *text, const Options *options, const Outcome *outcome)
+{
+    VEC_FOR (const char *, name, options->ignored)
+        put_format(text, "wopt: note: --%s has no counterpart in wopt, and was left out\n", *name);
+    VEC_FOR (const char *, warning, outcome->warnings)
+        put_format(text, "wopt: warning: %s\n", *warning);
+}
+
+static void optimize_input(WoptJob *job, Arena *arena)
+{
+    const Options *options = job->options;
+    if (!job->parts[WOPT_INPUT].data)
+        fail(arena->context, FAIL_USAGE, "no input file; see --help");
+    Request request = {.options = options,
+                       .input = job->parts[WOPT_INPUT],
+                       .source_map = job->parts[WOPT_INPUT_MAP],
+                       .progress = options->quiet ? NULL : job->progress,
+                       .argument = job->progress_argument};
+    Arena *threads = arena_new(arena->context);
+    Outcome *outcome = optimize(arena, pool_new(threads, options->threads), &request);
+    arena_free(threads);
+
+    Buffer messages = outcome->dumps, printed = outcome->printed;
+    if (!options->quiet)
+        put_warnings(&messages, options, outcome);
+    bool is_stdout_taken =
+        is_standard_stream(options->output_path) || is_standard_stream(options->report_path);
+    if (options->summary)
+        put_summary(is_stdout_taken ? &messages : &printed, options, outcome);
+
+    job->parts[WOPT_REPORT] = json_report(arena, options, outcome);
+    job->parts[WOPT_OUTPUT] = outcome->output;
+    job->parts[WOPT_OUTPUT_MAP] = outcome->source_map;
+    job->parts[WOPT_PRINTED] = buffer_bytes(&printed);
+    job->parts[WOPT_MESSAGES] = buffer_bytes(&messages);
+}
+
+static void run(void *argument)
+{
+    WoptJob *job = argument;
+    if (!job->options)
+        fail_again(&job->context, &job->setup.failure);
+    Arena *arena = arena_new(&job->context);
+    if (job->options->query == QUERY_NONE) {
+        optimize_input(job, arena);
+        return;
+    }
+    Buffer text = {.arena = arena};
+    answer_query(&text, job->options);
+    job->parts[WOPT_PRINTED] = buffer_bytes(&text);
+}
+
+static void add_place_to_error(void *argument)
+{
+    WoptJob *job = argument;
+    const char *path = wopt_path(job, WOPT_INPUT);
+    job->error = describe_failure(arena_new(&job->context),
+                                  path && !is_standard_stream(path) ? path : "<input>",
+                                  job->parts[WOPT_INPUT], &job->failure);
+}
+
+static WoptStatus status_of(FailureKind kind)
+{
+    switch (kind) {
+    case FAIL_NONE: return WOPT_OK;
+    case FAIL_MALFORMED:
+    case FAIL_INVALID:
+    case FAIL_LIMIT: return WOPT_BAD_INPUT;
+    case FAIL_MEMORY:
+    case FAIL_SYSTEM: return WOPT_NO_RESOURCES;
+    case FAIL_USAGE: return WOPT_BAD_ARGUMENTS;
+    case FAIL_INTERNAL: break;
+    }
+    return WOPT_INTERNAL_ERROR;
+}
+
+WoptStatus wopt_run(WoptJob *job)
+{
+    if (!job)
+        return WOPT_NO_RESOURCES;
+    context_release(&job->context);
+    for (size_t part = WOPT_OUTPUT; part < PART_COUNT; part++)
+        job->parts[part] = (Bytes){0};
+    job->error = "";
+    if (attempt(&job->context, run, job))
+        return WOPT_OK;
+
+    job->failure = job->context.failure;
+    job->error = job->failure.message;
+    context_release(&job->context);
+    WoptStatus status = status_of(job->failure.kind);
+    if (status != WOPT_BAD_ARGUMENTS && status != WOPT_NO_RESOURCES)
+        attempt(&job->context, add_place_to_error, job);
+    return status;
+}
+
+WoptBytes wopt_get(const WoptJob *job, WoptPart part)
+{
+    Bytes bytes = job && (size_t)part < PART_COUNT ? job->parts[part] : (Bytes){0};
+    return (WoptBytes){bytes.size ? bytes.data : (const unsigned char *)"", bytes.size};
+}
+
+const char *wopt_error(const WoptJob *job)
+{
+    return job ? job->error : "out of memory";
+}
+
+void wopt_free(WoptJob *job)
+{
+    if (!job)
+        return;
+    context_release(&job->context);
+    context_release(&job->setup);
+    free(job);
+}

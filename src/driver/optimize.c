@@ -1,0 +1,286 @@
+#include "driver/optimize.h"
+
+#include "driver/input.h"
+#include "io/read.h"
+#include "io/text/parse.h"
+#include "io/text/print.h"
+#include "io/write.h"
+#include "ir/stored.h"
+#include "support/sort.h"
+#include "support/system.h"
+
+/* One call of `optimize`. */
+typedef struct Run {
+    Arena *arena; /* the caller's; modules live in arenas of their own, and go early */
+    Pool *pool;
+    const Request *request;
+    const Options *options;
+    Outcome *outcome;
+    Parsed parsed; /* if the input is text */
+} Run;
+
+/* What one plan made of one module. */
+typedef struct Product {
+    Written written;
+    Features features; /* that it may use */
+    StepRecord *steps;
+    Bytes printed;
+    LargeFunctions largest;
+} Product;
+
+static Module *read_input(Run *run, Arena *arena, Bytes binary)
+{
+    Module *module = read_module(arena, run->pool, binary, FEATURES_ALL);
+    module->features = output_features(module, run->options, run->parsed.requested);
+    module->assume = run->options->assume;
+    return module;
+}
+
+static void put_as_text(Run *run, Buffer *text, Bytes binary)
+{
+    Arena *arena = arena_new(run->arena->context);
+    put_bytes(text, print_module(arena, read_module(arena, run->pool, binary, FEATURES_ALL)));
+    arena_free(arena);
+}
+
+static void dump_module(void *argument, Module *module)
+{
+    Run *run = argument;
+    Arena *arena = arena_new(run->arena->context);
+    Written written = write_module(arena, run->pool, module, &(WriteOptions){.keep_names = true});
+    put_format(&run->outcome->dumps, ";; after %s\n", run->options->print_after->name);
+    put_as_text(run, &run->outcome->dumps, written.bytes);
+    arena_free(arena);
+}
+
+/* Writing counts as one more step, so that the caller hears of the end only at the end. */
+static void report_progress(void *argument, uint32_t steps_done)
+{
+    const Request *request = ((Run *)argument)->request;
+    if (request->progress)
+        request->progress(request->argument, steps_done, request->options->plan.steps.count + 1);
+}
+
+static const char *function_text(Arena *arena, const Module *module, FuncId id)
+{
+    Buffer text = {.arena = arena};
+    put_item_text(&text, module, SPACE_FUNC, id);
+    return buffer_text(&text);
+}
+
+/* Takes the rejections out of the record, while their functions can still be named. */
+static void collect_rejections(Run *run, const Module *module, RunRecord *record)
+{
+    VEC_FOR (Rejection, each, record->rejections) {
+        Rejected rejected = {each->pass, NULL, each->reason};
+        if (each->function != NO_FUNC)
+            rejected.function = function_text(run->arena, module, each->function);
+        VEC_PUSH(run->arena, run->outcome->rejected, rejected);
+        VEC_PUSH(run->arena, run->outcome->warnings,
+                 arena_format(run->arena, "a bug in wopt: what %s made of %s was left out: %s",
+                              each->pass->name,
+                              rejected.function ? rejected.function : "the module", each->reason));
+    }
+    record->rejections.count = 0;
+}
+
+static LargeFunctions find_largest(Arena *arena, const Module *module)
+{
+    VEC(Keyed) sizes = {0};
+    for (FuncId id = 0; id < module->functions.count; id++) {
+        const Function *function = function_at(module, id);
+        uint64_t size = function->stored ? function->stored->size : function->source.size;
+        if (item_is_defined(&function->item))
+            VEC_PUSH(module->arena, sizes, (Keyed){~size, id});
+    }
+    sort_keyed(module->arena, sizes.items, sizes.count);
+
+    LargeFunctions largest = {0};
+    for (uint32_t i = 0; i < MIN(sizes.count, MOST_LARGE_FUNCTIONS); i++)
+        VEC_PUSH(arena, largest,
+                 (LargeFunction){function_text(arena, module, sizes.items[i].value),
+                                 (uint32_t)~sizes.items[i].key});
+    return largest;
+}
+
+static Module *read_and_run(Run *run, Bytes binary, Plan *plan, RunRecord *record)
+{
+    RunHooks hooks = {.argument = run,
+                      .progress = report_progress,
+                      .watched = run->options->print_after,
+                      .after_watched = dump_module};
+    for (;;) {
+        Module *module = read_input(run, arena_new(run->arena->context), binary);
+        bool is_done = run_plan(module, run->pool, plan, &hooks, record);
+        collect_rejections(run, module, record);
+        if (is_done)
+            return module;
+        arena_free(module->arena);
+    }
+}
+
+static Product produce(Run *run, Bytes binary, Plan *plan)
+{
+    RunRecord record = {.arena = run->arena, .output = {.arena = run->arena}};
+    Module *module = read_and_run(run, binary, plan, &record);
+    Product product = {.steps = record.steps, .printed = buffer_bytes(&record.output)};
+    product.features = module->features;
+    if (run->options->summary)
+        product.largest = find_largest(run->arena, module);
+
+    product.written = write_module(run->arena, run->pool, module, &run->options->write);
+    arena_free(module->arena);
+    return product;
+}
+
+static Plan copy_plan(Arena *arena, const Plan *plan)
+{
+    Plan copy = {.arena = arena};
+    VEC_FOR (Step, step, plan->steps)
+        VEC_PUSH(arena, copy.steps, *step);
+    return copy;
+}
+
+/* Each pass weighs its rewrites by estimate, so a level can lose a few bytes on a tiny or already
+ * tight module. The same plan without the level then does better. */
+static Product produce_smaller(Run *run, Bytes binary)
+{
+    const Options *options = run->options;
+    Plan plan = copy_plan(run->arena, &options->plan);
+    Product product = produce(run, binary, &plan);
+    if (product.written.bytes.size <= binary.size || options->may_grow
+        || options->level_steps.count == 0)
+        return product;
+
+    VEC_FOR (uint32_t, index, options->level_steps)
+        plan.steps.items[*index].skipped = true;
+    Product plain = produce(run, binary, &plan);
+    if (plain.written.bytes.size >= product.written.bytes.size)
+        return product;
+    run->outcome->fell_back = true;
+    return plain;
+}
+
+typedef struct Validation {
+    Arena *arena;
+    Pool *pool;
+    const Product *product;
+} Validation;
+
+static void read_back(void *argument)
+{
+    Validation *v = argument;
+    read_module(v->arena, v->pool, v->product->written.bytes, v->product->features);
+}
+
+static void validate_output(Run *run, const Product *product)
+{
+    Context *context = run->arena->context;
+    Validation validation = {arena_new(context), run->pool, product};
+    bool is_valid = attempt(context, read_back, &validation);
+    arena_free(validation.arena);
+    if (is_valid)
+        return;
+    Failure failure = context->failure;
+    if (failure.kind != FAIL_MALFORMED && failure.kind != FAIL_INVALID)
+        fail(context, failure.kind, "%s", failure.message);
+    fail(context, FAIL_INTERNAL, "a bug in wopt: the output is not valid at offset 0x%zx: %s",
+         failure.offset, failure.message);
+}
+
+void add_step_record(StepRecord *total, const StepRecord *step)
+{
+    total->nanoseconds += step->nanoseconds;
+    total->gate_nanoseconds += step->gate_nanoseconds;
+    total->functions_changed += step->functions_changed;
+    total->functions_at_budget += step->functions_at_budget;
+    total->size_change += step->size_change;
+    for (size_t i = 0; i < MOST_COUNTERS; i++)
+        total->counters[i] += step->counters[i];
+}
+
+/* Optimizes one core module, and adds what happened to the outcome. */
+static Bytes optimize_module(Run *run, Bytes binary)
+{
+    Outcome *outcome = run->outcome;
+    Product product = produce_smaller(run, binary);
+    validate_output(run, &product);
+
+    for (uint32_t i = 0; i < run->options->plan.steps.count; i++)
+        add_step_record(&outcome->steps[i], &product.steps[i]);
+    VEC_FOR (const char *, warning, product.written.warnings)
+        VEC_PUSH(run->arena, outcome->warnings, *warning);
+    put_bytes(&outcome->printed, product.printed);
+    VEC_FOR (LargeFunction, function, product.largest)
+        VEC_PUSH(run->arena, outcome->largest, *function);
+    return product.written.bytes;
+}
+
+static void optimize_binary(void *argument)
+{
+    Run *run = argument;
+    run->outcome->output_binary = optimize_module(run, run->outcome->input_binary);
+}
+
+static void optimize_text(Run *run)
+{
+    const Options *options = run->options;
+    ParseOptions parse_options = {options->selected, options->definitions.items,
+                                  options->definitions.count};
+    run->parsed = parse_text(run->arena, run->request->input, &parse_options);
+    run->outcome->input_binary = run->parsed.binary;
+
+    Context *context = run->arena->context;
+    if (attempt(context, optimize_binary, run))
+        return;
+    Failure failure = context->failure;
+    if (failure.offset != NO_OFFSET)
+        failure.offset = text_offset_of(&run->parsed, failure.offset);
+    fail_again(context, &failure);
+}
+
+static Outcome *new_outcome(Arena *arena, const Request *request)
+{
+    Outcome *outcome = NEW(arena, Outcome);
+    outcome->input_binary = request->input;
+    outcome->printed.arena = outcome->dumps.arena = arena;
+    outcome->steps = NEW_ARRAY(arena, StepRecord, request->options->plan.steps.count);
+    return outcome;
+}
+
+Outcome *optimize(Arena *arena, Pool *pool, const Request *request)
+{
+    uint64_t start = clock_nanoseconds();
+    PoolTimes before = pool_times(pool);
+    Outcome *outcome = new_outcome(arena, request);
+    Run run = {arena, pool, request, request->options, .outcome = outcome};
+
+    require_webassembly(arena->context, request->input);
+    if (is_text_format(request->input))
+        optimize_text(&run);
+    else
+        optimize_binary(&run);
+
+    outcome->output = outcome->output_binary;
+    if (run.options->emit_text) {
+        Buffer text = {.arena = arena};
+        put_as_text(&run, &text, outcome->output_binary);
+        outcome->output = buffer_bytes(&text);
+    }
+    report_progress(&run, run.options->plan.steps.count + 1);
+
+    PoolTimes after = pool_times(pool);
+    outcome->parallel = (PoolTimes){after.wall - before.wall, after.work - before.work,
+                                    after.critical_path - before.critical_path};
+    outcome->nanoseconds = clock_nanoseconds() - start;
+    return outcome;
+}
+
+const char *describe_failure(Arena *arena, const char *file, Bytes input, const Failure *failure)
+{
+    if (failure->offset == NO_OFFSET)
+        return arena_format(arena, "%s: %s", file, failure->message);
+    if (is_text_format(input))
+        return text_diagnostic(arena, file, input, failure->offset, failure->message);
+    return arena_format(arena, "%s: at offset 0x%zx: %s", file, failure->offset, failure->message);
+}

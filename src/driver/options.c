@@ -1,0 +1,248 @@
+#include "driver/options.h"
+
+#include "driver/flags.h"
+#include "support/system.h"
+
+#include <stdlib.h>
+
+enum { NEWEST_WASM_OPT = 132, MOST_THREADS = 1024 };
+
+/* The first release of wasm-opt that prints the mapping of minified names as JSON. */
+enum { FIRST_JSON_MAPPING = 129 };
+
+typedef struct Parser {
+    Arena *arena;
+    Options *options;
+    const char *const *next, *const *end;
+    const char *argument; /* the one at hand, as it was written */
+
+    /* These hold for the whole command line, so they are applied at its end. */
+    Goal goal;         /* for the passes that it names */
+    Words named_steps; /* those passes */
+    Strings skipped, pass_arguments;
+} Parser;
+
+#define REJECT(parser, ...) fail((parser)->arena->context, FAIL_USAGE, __VA_ARGS__)
+
+static _Noreturn void reject_unknown(Parser *parser, const char *what, const char *name)
+{
+    const char *nearest = nearest_name(parser->arena, name);
+    if (!nearest)
+        REJECT(parser, "unknown %s '%s'; see --help and --list-passes", what, parser->argument);
+    const Flag *flag = find_flag(nearest);
+    bool is_short = flag && nearest == flag->short_name;
+    REJECT(parser, "unknown %s '%s'; did you mean '%s%s'?", what, parser->argument,
+           is_short ? "-" : "--", nearest);
+}
+
+static uint32_t parse_number(Parser *parser, const Flag *flag, const char *text, long least,
+                             long most)
+{
+    char *end = NULL;
+    long number = strtol(text, &end, 10);
+    if (end == text || *end || number < least || number > most)
+        REJECT(parser, "--%s takes a number from %ld to %ld, not '%s'", flag->name, least, most,
+               text);
+    return (uint32_t)number;
+}
+
+/* By wopt's name or wasm-opt's. */
+static const Pass *pass_named(const char *name)
+{
+    const ForeignName *foreign = find_foreign_name(name);
+    return find_pass(foreign && foreign->treatment == MAPPED ? foreign->pass : name);
+}
+
+static void add_level(Parser *parser, Goal goal)
+{
+    Options *options = parser->options;
+    parser->goal = goal;
+    if (goal.optimize == 0)
+        return;
+    uint32_t step = options->plan.steps.count;
+    plan_add_level(&options->plan, goal);
+    for (; step < options->plan.steps.count; step++)
+        VEC_PUSH(parser->arena, options->level_steps, step);
+    options->may_grow = goal.optimize > 2;
+}
+
+static void apply_flag(Parser *parser, const Flag *flag, const char *value)
+{
+    Options *options = parser->options;
+    void *field = (char *)options + flag->detail;
+    switch (flag->action) {
+    case FLAG_HEADING:
+    case FLAG_PATTERN:
+    case FLAG_NO_EFFECT: break;
+    case FLAG_BOOL: *(bool *)field = true; break;
+    case FLAG_STRING:
+        if (*(const char **)field)
+            REJECT(parser, "--%s is given twice", flag->name);
+        *(const char **)field = value;
+        break;
+    case FLAG_LIST: VEC_PUSH(parser->arena, *(Strings *)field, value); break;
+    case FLAG_QUERY: options->query = flag->detail; break;
+    case FLAG_LEVEL:
+        add_level(parser, (Goal){flag->detail / LEVEL_BASE, flag->detail % LEVEL_BASE});
+        break;
+    case FLAG_OPTIMIZE_LEVEL:
+        parser->goal.optimize = MIN(parse_number(parser, flag, value, 0, 4), 3);
+        break;
+    case FLAG_SHRINK_LEVEL: parser->goal.shrink = parse_number(parser, flag, value, 0, 2); break;
+    case FLAG_ALL_FEATURES:
+        /* People pass it to get their input read. It says nothing of what their engine can load,
+         * so it grants the output nothing. */
+        options->selected = FEATURES_ALL;
+        options->withheld = 0;
+        break;
+    case FLAG_MVP_FEATURES: options->selected = options->granted = FEATURE_MVP; break;
+    case FLAG_SKIP_PASS: VEC_PUSH(parser->arena, parser->skipped, value); break;
+    case FLAG_PASS_ARGUMENT: VEC_PUSH(parser->arena, parser->pass_arguments, value); break;
+    case FLAG_PRINT_AFTER:
+        parser->argument = value;
+        options->print_after = pass_named(value);
+        if (!options->print_after)
+            reject_unknown(parser, "pass", value);
+        break;
+    case FLAG_JOBS: options->threads = parse_number(parser, flag, value, 1, MOST_THREADS); break;
+    case FLAG_WASM_OPT_VERSION:
+        options->wasm_opt_version = parse_number(parser, flag, value, 1, INT32_MAX);
+        break;
+    }
+}
+
+/* Each `try_` function says whether the argument was of its kind. `value` is what followed `=`. */
+
+static bool try_flag(Parser *parser, const char *name, const char *value)
+{
+    const Flag *flag = find_flag(name);
+    if (!flag)
+        return false;
+    if (flag->value && !value && parser->next < parser->end)
+        value = *parser->next++;
+    if (flag->value && !(value && *value))
+        REJECT(parser, "--%s needs a value: --%s=%s", flag->name, flag->name, flag->value);
+    if (!flag->value && value)
+        REJECT(parser, "'%s': this flag takes no value", parser->argument);
+    apply_flag(parser, flag, value);
+    return true;
+}
+
+/* `-j8` and `-DNAME`, as compilers take them. */
+static bool try_joined_flag(Parser *parser)
+{
+    const char *text = parser->argument + 1;
+    if (text[0] == 'D')
+        return try_flag(parser, "D", text + 1);
+    return text[0] == 'j' && text[1] >= '0' && text[1] <= '9' && try_flag(parser, "j", text + 1);
+}
+
+static bool try_feature(Parser *parser, const char *name)
+{
+    bool enables = bytes_start_with(bytes_of(name), "enable-");
+    Features features = 0;
+    if (!(enables || bytes_start_with(bytes_of(name), "disable-"))
+        || !features_named(bytes_of(strchr(name, '-') + 1), &features))
+        return false;
+    Options *options = parser->options;
+    options->granted = enables ? options->granted | features : options->granted & ~features;
+    options->selected = enables ? options->selected | features : options->selected & ~features;
+    options->withheld = enables ? options->withheld & ~features : options->withheld | features;
+    return true;
+}
+
+static bool try_pass(Parser *parser, const char *name, const char *value)
+{
+    Options *options = parser->options;
+    const Pass *pass = pass_named(name);
+    const ForeignName *foreign = find_foreign_name(name);
+    if (pass) {
+        VEC_PUSH(parser->arena, parser->named_steps, options->plan.steps.count);
+        plan_add_pass(&options->plan, pass, parser->goal, value);
+    } else if (foreign && foreign->treatment == REFUSED) {
+        REJECT(parser, "wasm-opt's --%s is not supported by wopt", name);
+    } else if (foreign) {
+        VEC_PUSH(parser->arena, options->ignored, foreign->name);
+    }
+    return pass || foreign;
+}
+
+static void parse_argument(Parser *parser)
+{
+    const char *argument = parser->argument = *parser->next++;
+    if (argument[0] != '-' || argument[1] == '\0') {
+        VEC_PUSH(parser->arena, parser->options->operands, argument);
+        return;
+    }
+    const char *start = argument + (argument[1] == '-' ? 2 : 1);
+    size_t size = strcspn(start, "=");
+    const char *name = arena_format(parser->arena, "%.*s", (int)size, start);
+    const char *value = start[size] ? start + size + 1 : NULL;
+    if (!try_flag(parser, name, value) && !try_pass(parser, name, value)
+        && !try_feature(parser, name) && !try_joined_flag(parser))
+        reject_unknown(parser, "option", name);
+}
+
+/* The value of `--pass-arg=KEY@VALUE`; empty if it has none, and null if the key is not given. */
+static const char *pass_argument(const Parser *parser, const char *key)
+{
+    const char *value = NULL;
+    size_t size = strlen(key);
+    VEC_FOR (const char *, each, parser->pass_arguments)
+        if (strcspn(*each, "@") == size && strncmp(*each, key, size) == 0)
+            value = *each + size + ((*each)[size] == '@');
+    return value;
+}
+
+/* For a pass that was not written as `--name=argument`. */
+static const char *implied_argument(const Parser *parser, const char *name)
+{
+    if (strcmp(name, "post-emscripten") == 0)
+        return pass_argument(parser, "post-emscripten-side-module") ? "side-module" : NULL;
+    if (bytes_start_with(bytes_of(name), "minify-"))
+        return parser->options->wasm_opt_version < FIRST_JSON_MAPPING ? "lines" : NULL;
+    return pass_argument(parser, name);
+}
+
+/* As in wasm-opt, a name that is no pass is accepted. */
+static void skip_pass(Parser *parser, const char *name)
+{
+    const Pass *pass = pass_named(name);
+    VEC_FOR (Step, step, parser->options->plan.steps) {
+        if (step->pass == pass && (pass->traits & PASS_TRANSFORMS))
+            REJECT(parser, "--%s changes what the module does, so it cannot be skipped", name);
+        step->skipped |= step->pass == pass;
+    }
+}
+
+static void finish(Parser *parser)
+{
+    Options *options = parser->options;
+    VEC_FOR (uint32_t, index, parser->named_steps) {
+        Step *step = &options->plan.steps.items[*index];
+        step->goal = parser->goal;
+        if (!step->argument)
+            step->argument = implied_argument(parser, step->pass->name);
+    }
+    VEC_FOR (const char *, name, parser->skipped)
+        skip_pass(parser, *name);
+    options->assume.initial_table_entries_immutable =
+        pass_argument(parser, "directize-initial-contents-immutable") != NULL;
+    options->write.keep_names |= options->emit_text;
+}
+
+Options *parse_options(Arena *arena, const char *const *arguments, size_t count)
+{
+    Options *options = NEW(arena, Options);
+    options->plan.arena = arena;
+    options->threads = MIN(core_count(), MOST_THREADS);
+    options->selected = FEATURES_STANDARD;
+    options->wasm_opt_version = NEWEST_WASM_OPT;
+
+    Parser parser = {.arena = arena, .options = options, .goal = {.optimize = 2}};
+    for (parser.next = arguments, parser.end = count ? arguments + count : arguments;
+         parser.next != parser.end;)
+        parse_argument(&parser);
+    finish(&parser);
+    return options;
+}

@@ -1,0 +1,11 @@
+/* What a run did: as JSON for programs (docs/report.md), and as a summary for people. */
+#ifndef WOPT_DRIVER_REPORT_H
+#define WOPT_DRIVER_REPORT_H
+
+#include "driver/optimize.h"
+
+Bytes json_report(Arena *arena, const Options *options, const Outcome *outcome);
+
+void put_summary(Buffer *text, const Options *options, const Outcome *outcome);
+
+#endif

@@ -1,0 +1,65 @@
+#include "driver/report.h"
+
+#include "driver/sections.h"
+
+#include <inttypes.h>
+
+static void put_size_row(Buffer *text, const char *name, size_t before, size_t after)
+{
+    put_format(text, "  %-32s %11zu %11zu", name, before, after);
+    if (before != 0 && before != after)
+        put_format(text, " %+8.1f%%", 100 * ((double)after - (double)before) / (double)before);
+    put_byte(text, '\n');
+}
+
+static void put_sections(Buffer *text, const Outcome *outcome)
+{
+    NameMap before = section_sizes(text->arena, outcome->input_binary);
+    NameMap after = section_sizes(text->arena, outcome->output_binary);
+    put_format(text, "%-34s %11s %11s %9s\n", "Bytes by section", "before", "after", "change");
+    VEC_FOR (NameEntry, section, before.entries) {
+        uint32_t size = name_map_get(&after, section->key);
+        put_size_row(text, (const char *)section->key.data, section->value,
+                     size == NO_ID ? 0 : size);
+    }
+    VEC_FOR (NameEntry, section, after.entries)
+        if (name_map_get(&before, section->key) == NO_ID)
+            put_size_row(text, (const char *)section->key.data, 0, section->value);
+    put_size_row(text, "whole file", outcome->input_binary.size, outcome->output_binary.size);
+}
+
+/* One row for all the runs of a pass, where it first ran. */
+static void put_pass_row(Buffer *text, const Plan *plan, const StepRecord *records, uint32_t first)
+{
+    const Pass *pass = plan->steps.items[first].pass;
+    StepRecord total = {0};
+    for (uint32_t i = 0; i < plan->steps.count; i++) {
+        if (plan->steps.items[i].pass != pass)
+            continue;
+        if (i < first)
+            return;
+        add_step_record(&total, &records[i]);
+    }
+    put_format(text, "  %-32s %+11" PRId64 " %11" PRIu32 " %9.3f\n", pass->name, total.size_change,
+               total.functions_changed, (double)total.nanoseconds / 1e9);
+}
+
+void put_summary(Buffer *text, const Options *options, const Outcome *outcome)
+{
+    put_sections(text, outcome);
+
+    const Plan *plan = &options->plan;
+    if (plan->steps.count != 0)
+        put_format(text, "\n%-34s %11s %11s %9s\n", "Passes (bytes by estimate)", "bytes",
+                   "functions", "seconds");
+    for (uint32_t i = 0; i < plan->steps.count; i++)
+        if (!plan->steps.items[i].skipped)
+            put_pass_row(text, plan, outcome->steps, i);
+    if (outcome->fell_back)
+        put_text(text, "  The level made the module larger, so its passes were left out.\n");
+
+    if (outcome->largest.count != 0)
+        put_text(text, "\nLargest functions (bytes by estimate, indices of the input)\n");
+    VEC_FOR (LargeFunction, function, outcome->largest)
+        put_format(text, "  %9" PRIu32 "  %s\n", function->size, function->function);
+}

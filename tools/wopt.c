@@ -1,0 +1,132 @@
+/* wopt: the library, with files, the environment and a terminal around it. */
+#include "wopt.h"
+
+#include "support/file.h"
+#include "support/system.h"
+#include "support/vec.h"
+#include "validate/limits.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { EXIT_CHECK_FAILED = 3 };
+
+/* A run shorter than this shows no progress. */
+static const double patience_seconds = 0.5;
+
+typedef struct Program {
+    Context context;
+    char **arguments; /* ends with null */
+    WoptJob *job;
+    WoptStatus status;
+    uint64_t start;
+    bool shows_progress; /* the terminal's last line is ours to overwrite */
+    bool has_finished;   /* a run has, with someone watching */
+} Program;
+
+/* Each variable stands for a flag, which the command line can override. */
+static WoptJob *new_job(Arena *arena, char **arguments)
+{
+    static const char *const variables[][2] = {{"BINARYEN_CORES", "--jobs"},
+                                               {"WOPT_WASM_OPT_VERSION", "--wasm-opt-version"}};
+    VEC(const char *) all = {0};
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = getenv(variables[i][0]);
+        if (value && *value)
+            VEC_PUSH(arena, all, arena_format(arena, "%s=%s", variables[i][1], value));
+    }
+    for (; *arguments; arguments++)
+        VEC_PUSH(arena, all, *arguments);
+    return wopt_new(all.items, all.count);
+}
+
+static double seconds_so_far(const Program *program)
+{
+    return (double)(clock_nanoseconds() - program->start) / 1e9;
+}
+
+static void show_progress(void *argument, unsigned done, unsigned total)
+{
+    Program *program = argument;
+    program->has_finished = done == total;
+    program->shows_progress = seconds_so_far(program) > patience_seconds;
+    if (program->shows_progress)
+        fprintf(stderr, "\r\033[Kwopt: step %u of %u, %.1f s", done, total,
+                seconds_so_far(program));
+}
+
+static void show_closing_line(const Program *program)
+{
+    size_t before = wopt_get(program->job, WOPT_INPUT).size;
+    size_t after = wopt_get(program->job, WOPT_OUTPUT).size;
+    fprintf(stderr, "wopt: %zu -> %zu bytes (%+.1f%%) in %.2f s\n", before, after,
+            100 * ((double)after - (double)before) / (double)before, seconds_so_far(program));
+}
+
+static void read_part(Arena *arena, WoptJob *job, WoptPart part)
+{
+    const char *path = wopt_path(job, part);
+    if (!path)
+        return;
+    Bytes bytes = read_file(arena, path, LIMIT_MODULE_SIZE);
+    wopt_set(job, part, bytes.data, bytes.size);
+}
+
+/* The module goes last, so that it is not replaced unless all that belongs with it was written. */
+static void write_parts(Arena *arena, const WoptJob *job)
+{
+    static const WoptPart parts[] = {WOPT_PRINTED, WOPT_REPORT, WOPT_OUTPUT_MAP, WOPT_OUTPUT};
+    FileContent files[COUNT_OF(parts)];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        WoptBytes bytes = wopt_get(job, parts[i]);
+        const char *path = parts[i] == WOPT_PRINTED ? "-" : wopt_path(job, parts[i]);
+        if (path && bytes.size != 0)
+            files[count++] = (FileContent){path, {bytes.data, bytes.size}};
+    }
+    write_files(arena, files, count);
+    if (count == 0)
+        fputs("wopt: warning: no output file; name one with -o\n", stderr);
+}
+
+static void run(void *argument)
+{
+    Program *program = argument;
+    Arena *arena = arena_new(&program->context);
+    WoptJob *job = program->job = new_job(arena, program->arguments);
+    read_part(arena, job, WOPT_INPUT);
+    read_part(arena, job, WOPT_INPUT_MAP);
+    if (isatty(STDERR_FILENO))
+        wopt_on_progress(job, show_progress, program);
+
+    program->status = wopt_run(job);
+    if (program->shows_progress)
+        fputs("\r\033[K", stderr);
+    WoptBytes messages = wopt_get(job, WOPT_MESSAGES);
+    fwrite(messages.data, 1, messages.size, stderr);
+    if (program->status != WOPT_OK)
+        return;
+    write_parts(arena, job);
+    if (program->has_finished)
+        show_closing_line(program);
+}
+
+int main(int argc, char **argv)
+{
+    /* Going over a file size limit is then a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+
+    Program program = {.arguments = argv + (argc > 0), .start = clock_nanoseconds()};
+    bool files_worked = attempt(&program.context, run, &program);
+    bool succeeded = files_worked && program.status == WOPT_OK;
+    if (!succeeded)
+        fprintf(stderr, "wopt: error: %s\n",
+                files_worked ? wopt_error(program.job) : program.context.failure.message);
+    wopt_free(program.job);
+    context_release(&program.context);
+    if (program.status == WOPT_CHECK_FAILED)
+        return EXIT_CHECK_FAILED;
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
