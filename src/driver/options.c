@@ -124,7 +124,7 @@ static bool try_flag(Parser *parser, const char *name, const char *value)
         REJECT(parser, "--%s needs a value: --%s=%s", flag->name, flag->name, flag->value);
     if (!flag->value && value)
         REJECT(parser, "'%s': this flag takes no value", parser->argument);
-    apply_flag(parser, flag, value);
+    apply_flag(parser, flag, value ? value : "");
     return true;
 }
 
