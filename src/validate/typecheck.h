@@ -31,6 +31,9 @@ typedef struct Checker {
     VEC(Frame) frames; /* the function's own is first; none are left after its `end` */
     uint32_t popped;   /* how many operands the last instruction took, in reachable code */
 
+    Op op;                 /* at hand, for messages, or NO_OP */
+    uint32_t floor;        /* the innermost frame's height */
+    bool has_plain_memory; /* memory 0 exists, and has 32-bit addresses */
     TypeList locals;
     uint32_t param_count;
     Words initialized;
@@ -42,6 +45,12 @@ void checker_begin(Checker *checker, TypeId signature, TypeList locals);
 
 /* Items that are removed are unknown to it. The opcodes that only trees have are not for it. */
 void checker_step(Checker *checker, const Instr *instr);
+
+/* That a type which is spelled outside an instruction exists and is allowed. */
+void check_value_type(Checker *checker, Type type);
+
+/* Adds to `used`, or fails with a message that says which flag `what` needs. */
+void check_features(Checker *checker, Features features, const char *what);
 
 /* `visible_globals` says which ids the expression may read, or is null for all of them. */
 void check_const_expr(Checker *checker, ConstExpr expr, Type type, const Bitset *visible_globals);

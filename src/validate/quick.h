@@ -1,0 +1,72 @@
+/* The typechecker's hot path. Four instructions in five are a local access, or have a fixed
+ * signature and find exactly those types on the stack. */
+#ifndef WOPT_VALIDATE_QUICK_H
+#define WOPT_VALIDATE_QUICK_H
+
+#include "validate/typecheck.h"
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+ALWAYS_INLINE bool quick_finish(Checker *c, uint32_t popped, Type result)
+{
+    uint32_t height = c->stack.count - popped;
+    c->stack.items[height] = result;
+    c->stack.count = height + (result != TYPE_VOID);
+    c->popped = popped;
+    return true;
+}
+
+ALWAYS_INLINE bool quick_top_is(const Checker *c, Type type)
+{
+    return c->stack.count > c->floor && VEC_LAST(c->stack) == type;
+}
+
+ALWAYS_INLINE bool quick_signature(Checker *c, const OpInfo *info, Type first)
+{
+    const Type *end = c->stack.items + c->stack.count;
+    if (info->arity == 2)
+        return c->stack.count - c->floor >= 2 && end[-2] == first && end[-1] == info->params[1]
+               && quick_finish(c, 2, info->result);
+    return info->arity == 1 && quick_top_is(c, first) && quick_finish(c, 1, info->result);
+}
+
+ALWAYS_INLINE bool quick_local(Checker *c, Op op, Local local)
+{
+    if (local >= c->locals.count)
+        return false;
+    Type type = c->locals.items[local];
+    if (type < TYPE_I32 || type > TYPE_F64)
+        return false;
+    if (op == LOCAL_GET)
+        return quick_finish(c, 0, type);
+    return quick_top_is(c, type) && quick_finish(c, 1, op == LOCAL_TEE ? type : TYPE_VOID);
+}
+
+/* `b` is below 8 only for memory 0, and is then the alignment. */
+ALWAYS_INLINE bool quick_access(Checker *c, const Instr *instr, const OpInfo *info)
+{
+    return c->has_plain_memory && instr->count == 0 && instr->b < 8 && 1U << instr->b <= info->width
+           && info->feature == FEATURE_MVP && quick_signature(c, info, TYPE_I32);
+}
+
+/* Does what `checker_step` does, or changes nothing and returns false. It relies on the stack
+ * having room for one more value. */
+ALWAYS_INLINE bool checker_step_quickly(Checker *c, const Instr *instr)
+{
+    const OpInfo *info = op_info(instr->op);
+    if (UNLIKELY(c->stack.count == c->stack.capacity))
+        return false;
+    switch (info->immediate) {
+    case IMM_LOCAL: return quick_local(c, instr->op, instr->a);
+    case IMM_I32: return quick_finish(c, 0, TYPE_I32);
+    case IMM_I64: return quick_finish(c, 0, TYPE_I64);
+    case IMM_MEMARG: return quick_access(c, instr, info);
+    case IMM_NONE: return !(info->feature & ~c->used) && quick_signature(c, info, info->params[0]);
+    default: return false;
+    }
+}
+
+/* The complete path, for any instruction. */
+void checker_step_fully(Checker *c, const Instr *instr);
+
+#endif
