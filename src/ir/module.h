@@ -7,7 +7,9 @@
 
 #include "ir/instr.h"
 
+typedef struct Hints Hints;
 typedef struct StoredBody StoredBody;
+typedef struct Symbols Symbols;
 
 typedef struct Function {
     Item item;
@@ -155,6 +157,9 @@ typedef struct Module {
     Features features;      /* what the output may use; the gate enforces it */
     Assumptions assume;
     bool tracks_origins; /* there is a source map or a hint to carry along */
+
+    const Hints *hints;     /* see ir/hints.h; null if there are none */
+    const Symbols *symbols; /* the imports and exports as they were read, if `dylink.0` lists any */
 } Module;
 
 /* An empty module, which frees its functions' trees when `arena` goes. */

@@ -1,0 +1,103 @@
+#include "ir/hints.h"
+
+static const char *const section_names[NO_HINT] = {
+    [HINT_BRANCH] = "metadata.code.branch_hint",
+    [HINT_FREQUENCY] = "metadata.code.instr_freq",
+    [HINT_CALL_TARGETS] = "metadata.code.call_targets",
+    [HINT_PRIORITY] = "metadata.code.compilation_priority",
+    [HINT_INLINE] = "metadata.code.inline",
+    [HINT_TOOLCHAIN_INLINE] = "binaryen.inline",
+    [HINT_JS_CALLED] = "binaryen.js.called",
+    [HINT_REMOVABLE] = "binaryen.removable.if.unused",
+    [HINT_IDEMPOTENT] = "binaryen.idempotent",
+};
+
+const char *hint_section_name(HintKind kind)
+{
+    return section_names[kind];
+}
+
+HintKind hint_kind_named(Bytes section_name)
+{
+    HintKind kind = 0;
+    while (kind < NO_HINT && !bytes_are(section_name, section_names[kind]))
+        kind++;
+    return kind;
+}
+
+static uint64_t place_key(HintKind kind, FuncId function, Origin origin)
+{
+    bool is_function = origin == NO_ORIGIN;
+    uint32_t place = is_function ? (uint32_t)function : origin >> ORIGIN_SHIFT;
+    return (uint64_t)(2 * kind + is_function) << 32 | place;
+}
+
+void hints_add(Arena *arena, Hints *hints, HintKind kind, FuncId function, Origin origin, Hint hint)
+{
+    hints->kinds |= 1U << kind;
+    *int_map_at(arena, &hints->places, place_key(kind, function, origin)) = hints->items.count;
+    VEC_PUSH(arena, hints->items, hint);
+}
+
+static const Hint *find_hint(const Module *module, HintKind kind, FuncId function, Origin origin)
+{
+    if (!module_has_hints(module, kind))
+        return NULL;
+    uint32_t found = int_map_get(&module->hints->places, place_key(kind, function, origin));
+    return found == NO_ID ? NULL : &module->hints->items.items[found];
+}
+
+static bool is_indirect_call(Op op)
+{
+    return op == CALL_INDIRECT || op == RETURN_CALL_INDIRECT || op == CALL_REF
+           || op == RETURN_CALL_REF;
+}
+
+static bool hint_fits(HintKind kind, Op op)
+{
+    switch (kind) {
+    case HINT_BRANCH: return op == IF || op == BR_IF;
+    case HINT_FREQUENCY:
+        return op != END && op != ELSE && op != CATCH && op != CATCH_ALL && op != DELEGATE;
+    case HINT_CALL_TARGETS: return is_indirect_call(op);
+    case HINT_PRIORITY:
+    case HINT_JS_CALLED: return false;
+    default: return op == CALL || op == RETURN_CALL || is_indirect_call(op);
+    }
+}
+
+const Hint *instr_hint(const Module *module, HintKind kind, Op op, Origin origin)
+{
+    if (origin >> ORIGIN_SHIFT == 0 || origin & ORIGIN_DERIVED || !hint_fits(kind, op))
+        return NULL;
+    return find_hint(module, kind, NO_FUNC, origin);
+}
+
+const Hint *function_hint(const Module *module, HintKind kind, FuncId function)
+{
+    return find_hint(module, kind, function, NO_ORIGIN);
+}
+
+static int hint_value(const Hint *hint)
+{
+    return hint && hint->payload.size ? hint->payload.data[0] : NOT_HINTED;
+}
+
+int hinted_frequency(const Module *module, Origin call)
+{
+    return hint_value(instr_hint(module, HINT_FREQUENCY, CALL, call));
+}
+
+int hinted_inlining(const Module *module, Origin call, FuncId callee)
+{
+    const Hint *hints[] = {
+        instr_hint(module, HINT_TOOLCHAIN_INLINE, CALL, call),
+        instr_hint(module, HINT_INLINE, CALL, call),
+        function_hint(module, HINT_TOOLCHAIN_INLINE, callee),
+        function_hint(module, HINT_INLINE, callee),
+    };
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (hints[i])
+            return hint_value(hints[i]);
+    return NOT_HINTED;
+}
