@@ -92,3 +92,14 @@ void put_item_text(Buffer *buffer, const Module *module, Space space, uint32_t i
         put_quoted(buffer, item_at(module, space, id)->name);
     }
 }
+
+SectionId last_input_section(const Module *module)
+{
+    const Bytes *sections = module->sections;
+    SectionId last = SECTION_CUSTOM;
+    for (SectionId id = SECTION_TYPE; id <= SECTION_TAG; id++)
+        if (sections[id].data
+            && (last == SECTION_CUSTOM || sections[id].data > sections[last].data))
+            last = id;
+    return last;
+}

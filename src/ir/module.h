@@ -172,6 +172,9 @@ const char *space_name(Space space); /* "function", "table" and so on */
 /* The ids of the items that are not removed, by their indices in the output. */
 Words items_in_order(Arena *arena, const Module *module, Space space);
 
+/* The last standard section of the input, or SECTION_CUSTOM if it has none. */
+SectionId last_input_section(const Module *module);
+
 static inline Function *function_at(const Module *module, FuncId id)
 {
     return &module->functions.items[id];

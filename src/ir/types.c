@@ -270,34 +270,40 @@ Features type_features(Type type)
            | (type_is_exact(type) ? FEATURE_CUSTOM_DESCRIPTORS : 0);
 }
 
+static const char *const heap_names[][2] = {
+    [HEAP_ANY] = {"any", "anyref"},
+    [HEAP_EQ] = {"eq", "eqref"},
+    [HEAP_I31] = {"i31", "i31ref"},
+    [HEAP_STRUCT] = {"struct", "structref"},
+    [HEAP_ARRAY] = {"array", "arrayref"},
+    [HEAP_NONE] = {"none", "nullref"},
+    [HEAP_FUNC] = {"func", "funcref"},
+    [HEAP_NOFUNC] = {"nofunc", "nullfuncref"},
+    [HEAP_EXTERN] = {"extern", "externref"},
+    [HEAP_NOEXTERN] = {"noextern", "nullexternref"},
+    [HEAP_EXN] = {"exn", "exnref"},
+    [HEAP_NOEXN] = {"noexn", "nullexnref"},
+    [HEAP_CONT] = {"cont", "contref"},
+    [HEAP_NOCONT] = {"nocont", "nullcontref"},
+    [HEAP_BOTTOM] = {"bot", "(ref null bot)"},
+};
+
+const char *heap_name(Heap heap)
+{
+    return heap_names[heap][0];
+}
+
 static void put_ref_text(Buffer *buffer, Type type)
 {
-    static const char *const heaps[][2] = {
-        [HEAP_ANY] = {"any", "anyref"},
-        [HEAP_EQ] = {"eq", "eqref"},
-        [HEAP_I31] = {"i31", "i31ref"},
-        [HEAP_STRUCT] = {"struct", "structref"},
-        [HEAP_ARRAY] = {"array", "arrayref"},
-        [HEAP_NONE] = {"none", "nullref"},
-        [HEAP_FUNC] = {"func", "funcref"},
-        [HEAP_NOFUNC] = {"nofunc", "nullfuncref"},
-        [HEAP_EXTERN] = {"extern", "externref"},
-        [HEAP_NOEXTERN] = {"noextern", "nullexternref"},
-        [HEAP_EXN] = {"exn", "exnref"},
-        [HEAP_NOEXN] = {"noexn", "nullexnref"},
-        [HEAP_CONT] = {"cont", "contref"},
-        [HEAP_NOCONT] = {"nocont", "nullcontref"},
-        [HEAP_BOTTOM] = {"bot", "(ref null bot)"},
-    };
     const char *null = type_is_nullable(type) ? "null " : "";
     if (type_is_exact(type))
         put_format(buffer, "(ref %s(exact %u))", null, type_id_in(type));
     else if (type_id_in(type) != NO_TYPE_ID)
         put_format(buffer, "(ref %s%u)", null, type_id_in(type));
     else if (type_is_nullable(type))
-        put_text(buffer, heaps[type_heap(type)][1]);
+        put_text(buffer, heap_names[type_heap(type)][1]);
     else
-        put_format(buffer, "(ref %s)", heaps[type_heap(type)][0]);
+        put_format(buffer, "(ref %s)", heap_names[type_heap(type)][0]);
 }
 
 void put_type_text(Buffer *buffer, Type type)

@@ -1,0 +1,297 @@
+/* The fields of a module, in the order of their sections. */
+#include "io/text/print.h"
+
+#include "io/read.h"
+#include "io/text/print/printer.h"
+
+enum { STRING_PIECE_SIZE = 64 };
+
+static const char *const openings[SPACE_COUNT] = {
+    [SPACE_FUNC] = "(func",     [SPACE_TABLE] = "(table", [SPACE_MEMORY] = "(memory",
+    [SPACE_GLOBAL] = "(global", [SPACE_TAG] = "(tag",     [SPACE_TYPE] = "(type",
+    [SPACE_ELEM] = "(elem",     [SPACE_DATA] = "(data",
+};
+
+void print_field(Printer *p, FormId field)
+{
+    forms_flush(&p->forms, field, &p->out);
+    arena_reset(p->scratch);
+}
+
+void say_definition(Printer *p, Space space, uint32_t id)
+{
+    say(p, openings[space]);
+    say_binding(p, p->spaces[space], id);
+    if (p->spaces[space].items[id].id.size == 0) {
+        say_unsigned(p, " (;", id);
+        say(p, ";)");
+    }
+}
+
+static void say_item_clause(Printer *p, Space space, uint32_t id)
+{
+    say(p, " ");
+    say(p, openings[space]);
+    say_item(p, space, id);
+    say(p, ")");
+}
+
+/* Exports keep their order. Each stands within its item if that is printed when its turn has come,
+ * and else as a field of its own. */
+
+static void print_overdue_exports(Printer *p)
+{
+    for (; p->next_export < p->module->exports.count; p->next_export++) {
+        Export export = p->module->exports.items[p->next_export];
+        if (export.id >= p->printed[export.space])
+            return;
+        say(p, "(export");
+        say_string(p, export.name);
+        say_item_clause(p, export.space, export.id);
+        print_field(p, form_new(&p->forms, LAYOUT_PLAIN));
+    }
+}
+
+static void say_due_exports(Printer *p, Space space, uint32_t id)
+{
+    for (; p->next_export < p->module->exports.count; p->next_export++) {
+        Export export = p->module->exports.items[p->next_export];
+        if (export.space != space || export.id != id)
+            return;
+        say(p, " (export");
+        say_string(p, export.name);
+        say(p, ")");
+    }
+}
+
+static void say_limits(Printer *p, Limits limits)
+{
+    say_unsigned(p, limits.address == TYPE_I64 ? " i64 " : " ", limits.min);
+    if (limits.has_max)
+        say_unsigned(p, " ", limits.max);
+}
+
+static void say_memory_type(Printer *p, const Memory *memory)
+{
+    say_limits(p, memory->limits);
+    say(p, memory->is_shared ? " shared" : "");
+    if (memory->page_shift != DEFAULT_PAGE_SHIFT) {
+        say_unsigned(p, " (pagesize ", UINT64_C(1) << memory->page_shift);
+        say(p, ")");
+    }
+}
+
+/* What an import and a definition both say of an item. */
+static void say_item_type(Printer *p, Space space, uint32_t id)
+{
+    const Module *module = p->module;
+    if (space == SPACE_FUNC) {
+        const Function *function = function_at(module, id);
+        p->locals = scope_new(p->scratch, function->local_names);
+        say(p, function->is_exact ? " (exact" : "");
+        say_type_use(p, function->type, p->locals);
+        say(p, function->is_exact ? ")" : "");
+    } else if (space == SPACE_TABLE) {
+        say_limits(p, module->tables.items[id].limits);
+        say_type(p, module->tables.items[id].type);
+    } else if (space == SPACE_MEMORY) {
+        say_memory_type(p, &module->memories.items[id]);
+    } else if (space == SPACE_GLOBAL) {
+        const Global *global = &module->globals.items[id];
+        say_field_type(p, (Field){global->type, global->is_mutable});
+    } else {
+        say_type_use(p, module->tags.items[id].type, (Scope){0});
+    }
+}
+
+/* Finishes a form whose head lacks only the import's field name. */
+static FormId import_form(Printer *p, const Import *import)
+{
+    say_string(p, import->field);
+    say(p, " ");
+    say_definition(p, import->space, import->id);
+    say_item_type(p, import->space, import->id);
+    say(p, ")");
+    p->printed[import->space]++;
+    return form_new(&p->forms, LAYOUT_PLAIN);
+}
+
+static void print_imports(Printer *p)
+{
+    const Import *imports = p->module->imports.items;
+    uint32_t count = p->module->imports.count;
+    bool is_compact = p->module->used_features & FEATURE_COMPACT_IMPORTS;
+    for (uint32_t i = 0; i < count;) {
+        Bytes module_name = imports[i].module;
+        say(p, "(import");
+        say_string(p, module_name);
+        FormId field =
+            is_compact ? form_new(&p->forms, LAYOUT_TALL) : import_form(p, &imports[i++]);
+        for (; is_compact && i < count && bytes_equal(imports[i].module, module_name); i++) {
+            say(p, "(item");
+            form_adopt(&p->forms, field, import_form(p, &imports[i]));
+        }
+        print_field(p, field);
+    }
+}
+
+static void print_definitions(Printer *p, Space space)
+{
+    const Module *module = p->module;
+    for (uint32_t id = p->printed[space]; id < item_count(module, space); id++) {
+        print_overdue_exports(p);
+        if (space == SPACE_FUNC)
+            say_function_hints(p, id);
+        say_definition(p, space, id);
+        say_due_exports(p, space, id);
+        say_item_type(p, space, id);
+        FormId field = form_new(&p->forms, space == SPACE_FUNC ? LAYOUT_TALL : LAYOUT_PLAIN);
+        if (space == SPACE_FUNC) {
+            FlatCode code = decode_code(p->scratch, module, id);
+            fold_body(p, field, id, &code);
+        } else if (space == SPACE_GLOBAL) {
+            form_adopt(&p->forms, field, fold_const_expr(p, module->globals.items[id].init));
+        } else if (space == SPACE_TABLE && module->tables.items[id].init.count) {
+            form_adopt(&p->forms, field, fold_const_expr(p, module->tables.items[id].init));
+        }
+        print_field(p, field);
+        p->printed[space]++;
+    }
+    print_overdue_exports(p);
+}
+
+/* Makes an atom of what was just said, less the space before it. */
+static void adopt_atom(Printer *p, FormId parent)
+{
+    p->forms.next_head++;
+    form_adopt(&p->forms, parent, form_new(&p->forms, LAYOUT_ATOM | LAYOUT_FILLS));
+}
+
+static void adopt_strings(Printer *p, FormId parent, Bytes bytes)
+{
+    for (size_t at = 0; at < bytes.size; at += STRING_PIECE_SIZE) {
+        say_string(p, (Bytes){bytes.data + at, MIN(bytes.size - at, STRING_PIECE_SIZE)});
+        adopt_atom(p, parent);
+    }
+}
+
+/* Finishes the head of a segment. */
+static FormId segment_form(Printer *p, SegmentMode mode, Space space, uint32_t target,
+                           ConstExpr offset)
+{
+    if (mode == SEGMENT_DECLARED)
+        say(p, " declare");
+    if (mode == SEGMENT_ACTIVE && target != 0)
+        say_item_clause(p, space, target);
+    FormId field = form_new(&p->forms, LAYOUT_PLAIN);
+    if (mode == SEGMENT_ACTIVE)
+        form_adopt(&p->forms, field, form_filling(&p->forms, fold_const_expr(p, offset)));
+    return field;
+}
+
+static void print_elem(Printer *p, ElemId id)
+{
+    const Elem *elem = &p->module->elems.items[id];
+    say_definition(p, SPACE_ELEM, id);
+    FormId field = segment_form(p, elem->mode, SPACE_TABLE, elem->table, elem->offset);
+
+    bool is_index_list = elem->type == ref_type(HEAP_FUNC, false);
+    VEC_FOR (ConstExpr, entry, elem->entries)
+        is_index_list &= entry->count == 1 && entry->instrs[0].op == REF_FUNC;
+    if (is_index_list)
+        say(p, " func");
+    else
+        say_type(p, elem->type);
+    adopt_atom(p, field);
+
+    VEC_FOR (ConstExpr, entry, elem->entries) {
+        if (is_index_list) {
+            say_item(p, SPACE_FUNC, entry->instrs[0].a);
+            adopt_atom(p, field);
+        } else {
+            form_adopt(&p->forms, field, form_filling(&p->forms, fold_const_expr(p, *entry)));
+        }
+    }
+    print_field(p, field);
+}
+
+static void print_data(Printer *p, DataId id)
+{
+    const Data *data = &p->module->datas.items[id];
+    say_definition(p, SPACE_DATA, id);
+    FormId field = segment_form(p, data->mode, SPACE_MEMORY, data->memory, data->offset);
+    adopt_strings(p, field, data->bytes);
+    print_field(p, field);
+}
+
+/* Names and hints are printed where they apply. */
+static void print_customs(Printer *p)
+{
+    static const char *const places[SECTION_ID_COUNT] = {
+        [SECTION_CUSTOM] = "before first", [SECTION_TYPE] = "after type",
+        [SECTION_IMPORT] = "after import", [SECTION_FUNCTION] = "after func",
+        [SECTION_TABLE] = "after table",   [SECTION_MEMORY] = "after memory",
+        [SECTION_GLOBAL] = "after global", [SECTION_EXPORT] = "after export",
+        [SECTION_START] = "after start",   [SECTION_ELEM] = "after elem",
+        [SECTION_CODE] = "after code",     [SECTION_DATA] = "after data",
+        [SECTION_TAG] = "after tag",       [SECTION_DATA_COUNT] = "after datacount",
+    };
+    bool follows_names = false;
+    VEC_FOR (CustomSection, custom, p->module->customs) {
+        bool is_names = bytes_are(custom->name, "name");
+        follows_names |= is_names && custom->after == last_input_section(p->module);
+        if (is_names || hint_kind_named(custom->name) != NO_HINT)
+            continue;
+        say(p, "(@custom");
+        say_string(p, custom->name);
+        put_format(&p->forms.text, " (%s)", follows_names ? "after last" : places[custom->after]);
+        FormId field = form_new(&p->forms, LAYOUT_PLAIN);
+        adopt_strings(p, field, custom->payload);
+        print_field(p, field);
+    }
+}
+
+static void print_fields(Printer *p)
+{
+    const Module *module = p->module;
+    print_types(p);
+    print_imports(p);
+    print_definitions(p, SPACE_TABLE);
+    print_definitions(p, SPACE_MEMORY);
+    print_definitions(p, SPACE_TAG);
+    print_definitions(p, SPACE_GLOBAL);
+    if (module->start != NO_FUNC) {
+        say(p, "(start");
+        say_item(p, SPACE_FUNC, module->start);
+        print_field(p, form_new(&p->forms, LAYOUT_PLAIN));
+    }
+    for (ElemId id = 0; id < module->elems.count; id++)
+        print_elem(p, id);
+    print_definitions(p, SPACE_FUNC);
+    for (DataId id = 0; id < module->datas.count; id++)
+        print_data(p, id);
+    print_customs(p);
+}
+
+Bytes print_module(Arena *arena, const Module *module)
+{
+    Arena *own = arena_new(arena->context);
+    Printer p = {.arena = own,
+                 .scratch = arena_new(arena->context),
+                 .module = module,
+                 .out.arena = arena,
+                 .forms.text.arena = own};
+    name_items(&p);
+    find_implicit_types(&p);
+
+    say(&p, "(module");
+    say_name(&p, module->name);
+    put_bytes(&p.out, buffer_bytes(&p.forms.text));
+    p.forms.text.size = 0;
+    print_fields(&p);
+    put_text(&p.out, "\n)\n");
+
+    arena_free(p.scratch);
+    arena_free(own);
+    return buffer_bytes(&p.out);
+}
