@@ -1,10 +1,11 @@
 #include "driver/input.h"
 
+#include "support/utf8.h"
+
 /* The input from its first visible character on, if it is text. */
 static Bytes skip_blank_start(Bytes input)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    size_t at = bytes_start_with(input, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    size_t at = byte_order_mark_size(input);
     while (at < input.size && input.data[at] && strchr(" \t\r\n", input.data[at]))
         at++;
     return at < input.size ? (Bytes){input.data + at, input.size - at} : (Bytes){0};

@@ -36,6 +36,7 @@ static const FeatureName feature_names[] = {
      * flag, so neither turns anything on. */
     {"multi-memory", "multi-memories", FEATURE_MULTIMEMORY},
     {"typed-continuations", "typed-continuations", FEATURE_STACK_SWITCHING},
+    {"compact-import-section", "compact-import-section", FEATURE_COMPACT_IMPORTS},
     {"typed-function-references", "shared-mem", FEATURE_MVP},
 
     /* Proposals that wopt lacks. */

@@ -53,7 +53,7 @@ static bool is_indirect_call(Op op)
            || op == RETURN_CALL_REF;
 }
 
-static bool hint_fits(HintKind kind, Op op)
+bool hint_fits(HintKind kind, Op op)
 {
     switch (kind) {
     case HINT_BRANCH: return op == IF || op == BR_IF;

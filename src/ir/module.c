@@ -103,3 +103,17 @@ SectionId last_input_section(const Module *module)
             last = id;
     return last;
 }
+
+const SectionId section_order[SECTION_ID_COUNT] = {
+    SECTION_CUSTOM, SECTION_TYPE,       SECTION_IMPORT, SECTION_FUNCTION, SECTION_TABLE,
+    SECTION_MEMORY, SECTION_TAG,        SECTION_GLOBAL, SECTION_EXPORT,   SECTION_START,
+    SECTION_ELEM,   SECTION_DATA_COUNT, SECTION_CODE,   SECTION_DATA,
+};
+
+const char *section_keyword(SectionId id)
+{
+    static const char *const keywords[SECTION_ID_COUNT] = {
+        "custom", "type",  "import", "func", "table", "memory",    "global",
+        "export", "start", "elem",   "code", "data",  "datacount", "tag"};
+    return keywords[id];
+}

@@ -112,6 +112,9 @@ typedef enum SectionId {
 
 enum { SECTION_ID_COUNT = SECTION_TAG + 1 };
 
+extern const SectionId section_order[SECTION_ID_COUNT]; /* in a file, after SECTION_CUSTOM */
+const char *section_keyword(SectionId id);              /* as `@custom` spells it */
+
 typedef struct CustomSection {
     Bytes name, payload;
     SectionId after; /* the last standard section before it, or SECTION_CUSTOM at the front */

@@ -288,6 +288,11 @@ static const char *const heap_names[][2] = {
     [HEAP_BOTTOM] = {"bot", "(ref null bot)"},
 };
 
+const char *heap_shorthand(Heap heap)
+{
+    return heap_names[heap][1];
+}
+
 const char *heap_name(Heap heap)
 {
     return heap_names[heap][0];

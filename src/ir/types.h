@@ -214,7 +214,8 @@ TypeList type_values(const TypeStore *types, const Type *type);
 /* What a module needs in order to spell a value type. */
 Features type_features(Type type);
 
-const char *heap_name(Heap heap); /* of an abstract one: "func", "any" and so on */
+const char *heap_name(Heap heap);      /* of an abstract one: "func", "any" and so on */
+const char *heap_shorthand(Heap heap); /* "funcref", "anyref" and so on */
 
 /* For messages, as the text format has it, with declared types by number. */
 void put_type_text(Buffer *buffer, Type type);

@@ -17,13 +17,18 @@ uint32_t utf8_decode(Bytes bytes, uint32_t *code_point)
         return 0;
     value &= 0x7fU >> size;
     for (uint32_t i = 1; i < size; i++) {
-        if ((bytes.data[i] & 0xc0) != 0x80)
+        if (!is_utf8_continuation(bytes.data[i]))
             return 0;
         value = value << 6 | (bytes.data[i] & 0x3f);
     }
     *code_point = value;
-    bool is_surrogate = value >= 0xd800 && value < 0xe000;
-    return value < smallest[size] || value > 0x10ffff || is_surrogate ? 0 : size;
+    return value >= smallest[size] && is_scalar_value(value) ? size : 0;
+}
+
+size_t byte_order_mark_size(Bytes text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return bytes_start_with(text, mark) ? strlen(mark) : 0;
 }
 
 static bool is_ascii(Bytes bytes)
@@ -69,7 +74,7 @@ static bool is_control(uint32_t c)
 }
 
 /* Escapes the characters that start before `limit`, and says whether that was all of them. */
-static bool escape_up_to(Buffer *buffer, Bytes bytes, size_t limit)
+static bool escape_up_to(Buffer *buffer, Bytes bytes, size_t limit, bool is_string)
 {
     size_t at = 0;
     while (at < MIN(bytes.size, limit)) {
@@ -79,7 +84,7 @@ static bool escape_up_to(Buffer *buffer, Bytes bytes, size_t limit)
             put_format(buffer, "\\%02x", bytes.data[at++]);
             continue;
         }
-        if (c == '"' || c == '\\')
+        if (is_string && (c == '"' || c == '\\'))
             put_byte(buffer, '\\');
         put_bytes(buffer, (Bytes){bytes.data + at, size});
         at += size;
@@ -89,11 +94,16 @@ static bool escape_up_to(Buffer *buffer, Bytes bytes, size_t limit)
 
 void put_escaped(Buffer *buffer, Bytes bytes)
 {
-    (void)escape_up_to(buffer, bytes, bytes.size);
+    (void)escape_up_to(buffer, bytes, bytes.size, true);
+}
+
+void put_printable(Buffer *buffer, Bytes bytes)
+{
+    (void)escape_up_to(buffer, bytes, bytes.size, false);
 }
 
 void put_quoted(Buffer *buffer, Bytes bytes)
 {
     put_byte(buffer, '"');
-    put_text(buffer, escape_up_to(buffer, bytes, LONGEST_QUOTE) ? "\"" : "...\"");
+    put_text(buffer, escape_up_to(buffer, bytes, LONGEST_QUOTE, true) ? "\"" : "...\"");
 }

@@ -1,12 +1,6 @@
 /* The order of the sections in the file. */
 #include "io/write/writer.h"
 
-static const SectionId section_order[SECTION_ID_COUNT] = {
-    SECTION_CUSTOM, SECTION_TYPE,       SECTION_IMPORT, SECTION_FUNCTION, SECTION_TABLE,
-    SECTION_MEMORY, SECTION_TAG,        SECTION_GLOBAL, SECTION_EXPORT,   SECTION_START,
-    SECTION_ELEM,   SECTION_DATA_COUNT, SECTION_CODE,   SECTION_DATA,
-};
-
 void lay_out_sections(Writer *w)
 {
     for (uint32_t i = 0; i < SECTION_ID_COUNT; i++) {

@@ -227,15 +227,6 @@ static void print_data(Printer *p, DataId id)
 /* Names and hints are printed where they apply. */
 static void print_customs(Printer *p)
 {
-    static const char *const places[SECTION_ID_COUNT] = {
-        [SECTION_CUSTOM] = "before first", [SECTION_TYPE] = "after type",
-        [SECTION_IMPORT] = "after import", [SECTION_FUNCTION] = "after func",
-        [SECTION_TABLE] = "after table",   [SECTION_MEMORY] = "after memory",
-        [SECTION_GLOBAL] = "after global", [SECTION_EXPORT] = "after export",
-        [SECTION_START] = "after start",   [SECTION_ELEM] = "after elem",
-        [SECTION_CODE] = "after code",     [SECTION_DATA] = "after data",
-        [SECTION_TAG] = "after tag",       [SECTION_DATA_COUNT] = "after datacount",
-    };
     bool follows_names = false;
     VEC_FOR (CustomSection, custom, p->module->customs) {
         bool is_names = bytes_are(custom->name, "name");
@@ -244,7 +235,12 @@ static void print_customs(Printer *p)
             continue;
         say(p, "(@custom");
         say_string(p, custom->name);
-        put_format(&p->forms.text, " (%s)", follows_names ? "after last" : places[custom->after]);
+        if (follows_names)
+            say(p, " (after last)");
+        else if (custom->after == SECTION_CUSTOM)
+            say(p, " (before first)");
+        else
+            put_format(&p->forms.text, " (after %s)", section_keyword(custom->after));
         FormId field = form_new(&p->forms, LAYOUT_PLAIN);
         adopt_strings(p, field, custom->payload);
         print_field(p, field);
