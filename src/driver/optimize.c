@@ -72,6 +72,9 @@ static const char *function_text(Arena *arena, const Module *module, FuncId id)
 static void collect_rejections(Run *run, const Module *module, RunRecord *record)
 {
     VEC_FOR (Rejection, each, record->rejections) {
+        if (each->pass->traits & PASS_TRANSFORMS)
+            fail(run->arena->context, FAIL_INTERNAL, "a bug in wopt: --%s gave invalid code: %s",
+                 each->pass->name, each->reason);
         Rejected rejected = {each->pass, NULL, each->reason};
         if (each->function != NO_FUNC)
             rejected.function = function_text(run->arena, module, each->function);

@@ -1,0 +1,51 @@
+/* signext-lowering: do without the sign extension instructions.
+ *
+ *     (i32.extend8_s X)  =>  (i32.shr_s (i32.shl X (i32.const 24)) (i32.const 24))
+ */
+#include "passes/transforms/lowering.h"
+
+/* How many bits lie above those that the instruction keeps, or 0 for any other instruction. */
+static uint32_t extended_bits(Op op)
+{
+    switch (op) {
+    case I32_EXTEND8_S: return 24;
+    case I32_EXTEND16_S: return 16;
+    case I64_EXTEND8_S: return 56;
+    case I64_EXTEND16_S: return 48;
+    case I64_EXTEND32_S: return 32;
+    default: return 0;
+    }
+}
+
+static bool lower_extensions(FuncRun *run)
+{
+    Body *f = run->body;
+    bool changed = false;
+    FOR_NODES (n, f) {
+        uint32_t count = extended_bits(op_of(f, n));
+        if (count == 0)
+            continue;
+        Type type = type_of(f, n);
+        Op left = type == TYPE_I32 ? I32_SHL : I64_SHL;
+        Op right = type == TYPE_I32 ? I32_SHR_S : I64_SHR_S;
+        Node raised = new_binary(f, left, first_child(f, n), new_scalar(f, type, count));
+        replace(f, n, new_binary(f, right, raised, new_scalar(f, type, count)));
+        run->counters[0]++;
+        changed = true;
+    }
+    return changed;
+}
+
+static bool signext_lowering(ModuleRun *run)
+{
+    retire_features(run->module, FEATURE_SIGN_EXT);
+    return edit_bodies(run, NULL, 0, lower_extensions, NULL);
+}
+
+const Pass signext_lowering_pass = {
+    .name = "signext-lowering",
+    .summary = "replace sign extension instructions with shifts",
+    .run_module = signext_lowering,
+    .counters = {"lowered"},
+    .traits = PASS_TRANSFORMS,
+};
