@@ -10,7 +10,7 @@
  *                 block with an `if` or `try` that is its only child, so wrapping one is free.
  *   BR, RETURN    [value]            BR_IF, BR_TABLE    [value], condition or index
  *   BR_ON_*       [value], reference, and for the descriptor forms a descriptor
- *   TRY_TABLE     SEQ; its handlers are in its list
+ *   TRY_TABLE     SEQ; its handlers are in its list, and its label is only for DELEGATE
  *   TRY           SEQ, then CATCH... and CATCH_ALL, or one DELEGATE. Its label is only for RETHROW
  *                 and DELEGATE, and a DELEGATE to NO_LABEL goes to the caller.
  *   CATCH         a taker for each value of the payload, the last value first; then SEQ
@@ -89,7 +89,7 @@ static inline Op op_of(const Body *f, Node n)
     return node_at(f, n)->op;
 }
 
-/* TYPE_VOID for an instruction that never falls through. */
+/* From the gate, TYPE_VOID for all that diverges, except the root and the arms of an IF or TRY. */
 static inline Type type_of(const Body *f, Node n)
 {
     return node_at(f, n)->type;
@@ -159,11 +159,28 @@ static inline bool is_in_sequence(const Body *f, Node n)
     return parent_of(f, n) != NO_NODE && op_is_sequence(op_of(f, parent_of(f, n)));
 }
 
+/* Whether `n` is the SEQ of an IF, TRY, TRY_TABLE or catch clause, or stands in its place. */
+static inline bool is_arm(const Body *f, Node n)
+{
+    Node parent = parent_of(f, n);
+    switch (parent == NO_NODE ? NO_OP : op_of(f, parent)) {
+    case IF: return n != first_child(f, parent);
+    case TRY:
+    case TRY_TABLE: return n == first_child(f, parent);
+    case CATCH:
+    case CATCH_ALL: return next_sibling(f, n) == NO_NODE;
+    default: return false;
+    }
+}
+
+/* For a branch, how many operands follow its [value]. For anything else, NO_ID. */
+uint32_t operands_after_value(Op op);
+
 /* Immediates. */
 
 static inline bool op_has_label(Op op)
 {
-    return op == BLOCK || op == LOOP || op == TRY;
+    return op == BLOCK || op == LOOP || op == TRY || op == TRY_TABLE;
 }
 
 /* A node's own label, or the one that it branches to. */

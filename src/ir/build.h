@@ -15,6 +15,10 @@
 /* A body that has the parameters of function `id` and an empty root. */
 Body *body_new(Arena *arena, const Module *module, FuncId id);
 
+/* The nearest supertype that the module's features can spell. Locals, blocks and `select` get it
+ * by themselves, so they may be given the type of any node. */
+Type declarable_type(const Module *module, Type type);
+
 Local new_local(Body *f, Type type);
 Label new_label(Body *f); /* branches may name it before its owner is built */
 
@@ -42,9 +46,10 @@ Node new_select(Body *f, Type type, Node if_true, Node if_false, Node condition)
 Node new_call(Body *f, FuncId callee, const Node *arguments, uint32_t count);
 
 /* A statement that evaluates `value`, whether that gives nothing or one value. Several values
- * need their types, so they go to `new_receive`, where NO_LOCAL drops one. */
+ * need their types, so they go to `new_receive`, where NO_LOCAL drops one and null drops all. */
 Node new_drop(Body *f, Node value);
 Node new_receive(Body *f, Node producer, TypeList types, const Local *locals);
+void append_takers(Body *f, Node parent, TypeList types, const Local *locals);
 
 /* Sequences start out empty, for `append` or `move_range` to fill. */
 Node new_seq(Body *f, Type type);

@@ -101,6 +101,13 @@ typedef struct FlatCode {
     IndexedNames label_names; /* numbered in the order that their blocks open */
 } FlatCode;
 
+static inline void declare_local(Arena *arena, FlatCode *code, Type type)
+{
+    if (code->locals.count == 0 || VEC_LAST(code->locals).type != type)
+        VEC_PUSH(arena, code->locals, (LocalRun){0, type});
+    VEC_LAST(code->locals).count++;
+}
+
 /* A constant expression, without its `end`. An absent one has no instructions. */
 typedef struct ConstExpr {
     Instr *instrs;

@@ -103,4 +103,10 @@ static inline bool op_opens_block(Op op)
     return op_immediate(op) == IMM_BLOCK || op_immediate(op) == IMM_TRY_TABLE;
 }
 
+/* In flat code, whether it closes a construct or starts its next arm. */
+static inline bool op_ends_sequence(Op op)
+{
+    return op == END || op == ELSE || op == CATCH || op == CATCH_ALL || op == DELEGATE;
+}
+
 #endif
