@@ -191,17 +191,6 @@ static void validate_output(Run *run, const Product *product)
          failure.offset, failure.message);
 }
 
-void add_step_record(StepRecord *total, const StepRecord *step)
-{
-    total->nanoseconds += step->nanoseconds;
-    total->gate_nanoseconds += step->gate_nanoseconds;
-    total->functions_changed += step->functions_changed;
-    total->functions_at_budget += step->functions_at_budget;
-    total->size_change += step->size_change;
-    for (size_t i = 0; i < MOST_COUNTERS; i++)
-        total->counters[i] += step->counters[i];
-}
-
 /* Optimizes one core module, and adds what happened to the outcome. */
 static Bytes optimize_module(Run *run, Bytes binary)
 {

@@ -59,8 +59,6 @@ typedef struct Outcome {
  * `request->input`, whether that is binary or text. */
 Outcome *optimize(Arena *arena, Pool *pool, const Request *request);
 
-void add_step_record(StepRecord *total, const StepRecord *step);
-
 /* A failure of `optimize` as a message, with the file's name and the place in it. */
 const char *describe_failure(Arena *arena, const char *file, Bytes input, const Failure *failure);
 

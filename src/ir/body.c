@@ -148,6 +148,14 @@ uint32_t subtree_size(const Body *f, Node n)
     return size;
 }
 
+uint32_t body_size(const Body *f)
+{
+    uint32_t size = 0;
+    for (Node n = 0; n < node_count(f); n++)
+        size += own_size(f, n);
+    return size;
+}
+
 bool same_instruction(const Body *f, Node a, Node b)
 {
     if (op_of(f, a) != op_of(f, b) || type_of(f, a) != type_of(f, b))

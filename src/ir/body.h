@@ -256,6 +256,7 @@ Effects own_effects(const Body *f, Node n);
 /* Encoded bytes, by estimate: of the node alone, and with all that is below it. */
 uint32_t own_size(const Body *f, Node n);
 uint32_t subtree_size(const Body *f, Node n);
+uint32_t body_size(const Body *f); /* the same for the root, faster, in normal form */
 
 /* Whether two nodes have the same opcode, immediates and type, whatever their children. */
 bool same_instruction(const Body *f, Node a, Node b);

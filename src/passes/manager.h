@@ -13,6 +13,8 @@ typedef struct StepRecord {
     uint64_t counters[MOST_COUNTERS];
 } StepRecord;
 
+void add_step_record(StepRecord *total, const StepRecord *part);
+
 typedef struct Rejection {
     const Pass *pass;
     FuncId function; /* or NO_FUNC */

@@ -41,6 +41,7 @@ typedef struct ModuleRun {
     uint64_t *counters;
     Buffer *output; /* what the program is to print on its standard output */
     Manager *manager;
+    uint32_t step;
 } ModuleRun;
 
 /* Says whether it changed the body. If it says no, the tree must be as it was. */
@@ -63,8 +64,10 @@ typedef struct Pass {
     const char *summary; /* one line, for `--list-passes` */
     BodyEditor *run_function;
     const void *(*prepare)(ModuleRun *run); /* optional; runs once before the phase, to read */
-    bool (*run_module)(ModuleRun *run);     /* says whether it changed anything */
-    const char *counters[MOST_COUNTERS];    /* names for the report, in snake case */
+    /* Optional. Says from a stored body whether it is worth opening for this pass. */
+    bool (*applies)(const void *shared, const Function *function);
+    bool (*run_module)(ModuleRun *run);  /* says whether it changed anything */
+    const char *counters[MOST_COUNTERS]; /* names for the report, in snake case */
     PassTraits traits;
 } Pass;
 

@@ -17,7 +17,10 @@ typedef struct Step {
     const Pass *pass;
     const char *argument;
     Goal goal;
-    bool skipped; /* by the user's order, or after the gate rejected it */
+    bool skipped;         /* by the user's order, or after the gate rejected it */
+    bool from_level;      /* part of a level's pipeline, rather than asked for by name */
+    bool starts_phase;    /* even after another function pass */
+    bool only_if_changed; /* leave out the functions that nothing changed since the last phase */
 
     /* On the last step of a group of function passes: a function goes through the `repeat_span`
      * steps that end here until none changes it, but at most `repeat_limit` times. */

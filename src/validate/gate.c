@@ -7,7 +7,7 @@
 #include "validate/gate.h"
 
 #include "ir/assemble.h"
-#include "validate/typecheck.h"
+#include "validate/quick.h"
 
 /* A node of the old tree whose children are being copied. */
 typedef struct Open {
@@ -283,7 +283,7 @@ static inline void copy_instruction(Gate *g, Node n, uint32_t count)
         instr = relabeled(g, n, true);
         checker_step(checker, &instr);
         instr = relabeled(g, n, false);
-    } else {
+    } else if (!checker_step_quickly(checker, &instr)) {
         checker_step(checker, &instr);
     }
     if (UNLIKELY(checker->popped != taken))

@@ -1,0 +1,265 @@
+/* A phase takes each function through a run of function passes, with the module frozen. */
+#include "passes/phase.h"
+
+#include "analysis/call_graph.h"
+#include "analysis/census.h"
+#include "support/sort.h"
+#include "support/system.h"
+#include "validate/gate.h"
+
+typedef struct Stage {
+    const Step *step;
+    const void *shared;
+    uint32_t twin; /* the first stage that does the same */
+} Stage;
+
+typedef struct Refusal {
+    uint32_t stage;
+    const char *reason;
+    struct Refusal *next;
+} Refusal;
+
+struct Phase {
+    const Manager *manager;
+    Stage *stages;
+    uint32_t stage_count;
+    FuncIds order;
+    uint32_t *positions;  /* by function, in `order`; NO_ID for one that stays as it is */
+    Refusal **refusals;   /* by position */
+    StepRecord **records; /* by worker, then by stage */
+};
+
+/* One function on its way through the stages. */
+typedef struct Journey {
+    const Phase *phase;
+    Worker *worker;
+    uint32_t position;
+    Body *body;
+    uint32_t stage;
+    uint32_t size;
+    uint32_t version;  /* goes up with each change */
+    uint32_t *seen;    /* by twin: the version that it last left behind */
+    uint8_t *outcomes; /* by stage */
+} Journey;
+
+enum { FIRST_VERSION = 1 };
+enum { OUTCOME_CHANGED = 1, OUTCOME_MET_BUDGET = 2 };
+
+const StoredBody *finished_callee(FuncRun *run, FuncId callee)
+{
+    const Function *function = function_at(run->module, callee);
+    if (!run->phase || !item_is_defined(&function->item))
+        return NULL;
+    uint32_t position = run->phase->positions[callee];
+    if (position != NO_ID) {
+        if (position >= run->phase->positions[run->body->id])
+            return NULL;
+        pool_await(run->worker, position);
+    }
+    return function->stored;
+}
+
+/* Whether a stage has anything to do on a function that this phase has not changed. */
+static bool stage_applies(const Phase *phase, const Stage *stage, FuncId id)
+{
+    const Manager *manager = phase->manager;
+    const Pass *pass = stage->step->pass;
+    if (stage->step->skipped || (stage->step->only_if_changed && !manager->touched.items[id]))
+        return false;
+    return !pass->applies || pass->applies(stage->shared, function_at(manager->module, id));
+}
+
+static bool is_refused(const Journey *j, const Stage *stage)
+{
+    for (const Refusal *each = j->phase->refusals[j->position]; each; each = each->next)
+        if (j->phase->stages[each->stage].step->pass == stage->step->pass)
+            return true;
+    return false;
+}
+
+static void run_stage(Journey *j, uint64_t *clock)
+{
+    const Stage *stage = &j->phase->stages[j->stage];
+    if (j->seen[stage->twin] == j->version || stage->step->skipped || is_refused(j, stage))
+        return;
+    if (j->version == FIRST_VERSION && !stage_applies(j->phase, stage, j->body->id))
+        return;
+
+    StepRecord *record = &j->phase->records[j->worker->index][j->stage];
+    FuncRun run = {
+        .body = j->body,
+        .scratch = j->worker->scratch,
+        .module = j->body->module,
+        .goal = stage->step->goal,
+        .shared = stage->shared,
+        .counters = record->counters,
+        .worker = j->worker,
+        .phase = j->phase,
+    };
+    arena_reset(run.scratch);
+    bool changed = stage->step->pass->run_function(&run);
+    uint64_t now = clock_nanoseconds();
+    record->nanoseconds += now - *clock;
+    *clock = now;
+    j->outcomes[j->stage] |=
+        (changed ? OUTCOME_CHANGED : 0) | (run.met_budget ? OUTCOME_MET_BUDGET : 0);
+
+    if (changed) {
+        arena_reset(run.scratch);
+        gate_body(j->body, run.scratch);
+        uint32_t size = body_size(j->body);
+        record->size_change += (int64_t)size - j->size;
+        j->size = size;
+        j->version++;
+        *clock = clock_nanoseconds();
+        record->gate_nanoseconds += *clock - now;
+    }
+    j->seen[stage->twin] = j->version;
+}
+
+static void run_stages(void *argument)
+{
+    Journey *j = argument;
+    uint64_t clock = clock_nanoseconds();
+    uint32_t rounds = 0;
+    for (j->stage = 0; j->stage < j->phase->stage_count; j->stage++) {
+        run_stage(j, &clock);
+
+        /* A round in which no stage has news costs nothing, as each is skipped. */
+        const Step *step = j->phase->stages[j->stage].step;
+        if (step->repeat_span) {
+            rounds = (rounds + 1) % step->repeat_limit;
+            j->stage -= rounds ? step->repeat_span : 0;
+        }
+    }
+}
+
+static Journey start_journey(const Phase *phase, Worker *worker, uint32_t position)
+{
+    const Module *module = phase->manager->module;
+    FuncId id = phase->order.items[position];
+    return (Journey){
+        .phase = phase,
+        .worker = worker,
+        .position = position,
+        .body = body_open(worker->task, module, id),
+        .size = function_at(module, id)->stored->size,
+        .version = FIRST_VERSION,
+        .seen = NEW_ARRAY(worker->task, uint32_t, phase->stage_count),
+        .outcomes = NEW_ARRAY(worker->task, uint8_t, phase->stage_count),
+    };
+}
+
+static void optimize_function(void *argument, Worker *worker, uint32_t position)
+{
+    const Phase *phase = argument;
+    Journey j = start_journey(phase, worker, position);
+    while (!attempt(worker->context, run_stages, &j)) {
+        const Failure *failure = &worker->context->failure;
+        if (failure->kind != FAIL_INVALID)
+            fail_again(worker->context, failure);
+        Refusal *refusal = NEW(worker->results, Refusal);
+        *refusal = (Refusal){j.stage, arena_format(worker->results, "%s", failure->message),
+                             phase->refusals[position]};
+        phase->refusals[position] = refusal;
+        j = start_journey(phase, worker, position);
+    }
+
+    for (uint32_t stage = 0; stage < phase->stage_count; stage++) {
+        StepRecord *record = &phase->records[worker->index][stage];
+        record->functions_changed += (j.outcomes[stage] & OUTCOME_CHANGED) != 0;
+        record->functions_at_budget += (j.outcomes[stage] & OUTCOME_MET_BUDGET) != 0;
+    }
+    if (j.version != FIRST_VERSION) {
+        arena_reset(worker->scratch);
+        body_store(j.body, worker->scratch);
+    }
+}
+
+static void prepare_stages(Manager *manager, Phase *phase, uint32_t first)
+{
+    phase->stages = NEW_ARRAY(manager->arena, Stage, phase->stage_count);
+    for (uint32_t i = 0; i < phase->stage_count; i++) {
+        const Step *step = &manager->plan->steps.items[first + i];
+        Stage *stage = &phase->stages[i];
+        *stage = (Stage){.step = step, .twin = i};
+        for (uint32_t k = i; k-- > 0 && step->from_level;) {
+            const Step *other = phase->stages[k].step;
+            if (other->pass == step->pass && other->goal.optimize == step->goal.optimize
+                && other->goal.shrink == step->goal.shrink && !other->skipped)
+                stage->twin = k;
+        }
+        if (stage->twin != i) {
+            stage->shared = phase->stages[stage->twin].shared;
+        } else if (step->pass->prepare && !step->skipped) {
+            uint64_t start = clock_nanoseconds();
+            ModuleRun run = module_run_for(manager, first + i);
+            stage->shared = step->pass->prepare(&run);
+            manager->record->steps[first + i].nanoseconds += clock_nanoseconds() - start;
+        }
+    }
+}
+
+/* Large functions go first, so that no thread is left with one at the end. Where callees are read,
+ * that holds among functions of one height in the call graph, which never wait for each other. */
+static void order_functions(Manager *manager, Phase *phase)
+{
+    const Module *module = manager->module;
+    Arena *arena = manager->arena;
+    bool reads_callees = false;
+    for (uint32_t i = 0; i < phase->stage_count; i++)
+        reads_callees |= (phase->stages[i].step->pass->traits & PASS_READS_CALLEES) != 0;
+
+    FuncIds defined = callees_first(arena, module);
+    uint32_t *heights = NEW_ARRAY(arena, uint32_t, module->functions.count);
+    Keyed *keys = NEW_UNSET(arena, Keyed, defined.count);
+    uint32_t count = 0;
+    VEC_FOR (FuncId, id, defined) {
+        const Function *function = function_at(module, *id);
+        uint32_t height = 0;
+        FOR_BODY_USES (each, function) {
+            if (reads_callees && is_direct_call(each->use))
+                height = MAX(height, heights[each->use.id]);
+        }
+        heights[*id] = height + 1;
+        bool has_work = false;
+        for (uint32_t i = 0; i < phase->stage_count && !has_work; i++)
+            has_work = stage_applies(phase, &phase->stages[i], *id);
+        if (has_work)
+            keys[count++] = (Keyed){(uint64_t)height << 32 | ~function->stored->node_count, *id};
+    }
+    sort_keyed(arena, keys, count);
+
+    phase->positions = NEW_UNSET(arena, uint32_t, module->functions.count);
+    for (FuncId id = 0; id < module->functions.count; id++)
+        phase->positions[id] = NO_ID;
+    for (uint32_t i = 0; i < count; i++) {
+        phase->positions[keys[i].value] = i;
+        VEC_PUSH(arena, phase->order, keys[i].value);
+    }
+}
+
+void run_phase(Manager *manager, uint32_t first, uint32_t count)
+{
+    Arena *arena = manager->arena;
+    uint32_t workers = pool_size(manager->pool);
+    Phase phase = {.manager = manager, .stage_count = count};
+    prepare_stages(manager, &phase, first);
+    order_functions(manager, &phase);
+    phase.refusals = NEW_ARRAY(arena, Refusal *, phase.order.count);
+    phase.records = NEW_UNSET(arena, StepRecord *, workers);
+    for (uint32_t worker = 0; worker < workers; worker++)
+        phase.records[worker] = NEW_ARRAY(arena, StepRecord, count);
+
+    pool_run(manager->pool, phase.order.count, optimize_function, &phase);
+
+    for (uint32_t worker = 0; worker < workers; worker++)
+        for (uint32_t i = 0; i < count; i++)
+            add_step_record(&manager->record->steps[first + i], &phase.records[worker][i]);
+    for (uint32_t position = 0; position < phase.order.count; position++)
+        for (const Refusal *each = phase.refusals[position]; each; each = each->next)
+            record_rejection(manager->record, phase.stages[each->stage].step->pass,
+                             phase.order.items[position], each->reason);
+    if (manager->touched.count)
+        memset(manager->touched.items, 0, manager->touched.count);
+}

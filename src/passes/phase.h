@@ -1,0 +1,26 @@
+/* The inside of the pass manager: what its two halves share. */
+#ifndef WOPT_PASSES_PHASE_H
+#define WOPT_PASSES_PHASE_H
+
+#include "passes/manager.h"
+
+struct Manager {
+    Module *module;
+    Pool *pool;
+    Plan *plan;
+    RunRecord *record;
+    Arena *arena;         /* lasts for one phase or module pass */
+    VEC(uint8_t) touched; /* by function: edited by a module pass since the last phase */
+    VEC(uint8_t) edited;  /* by function: edited by the module pass at hand */
+};
+
+/* Runs the `count` function passes from step `first` on. */
+void run_phase(Manager *manager, uint32_t first, uint32_t count);
+
+/* Runs one module pass and gates what it did. Fails with FAIL_INVALID if that is ill-typed. */
+void run_module_pass(Manager *manager, uint32_t step);
+
+ModuleRun module_run_for(Manager *manager, uint32_t step);
+void record_rejection(RunRecord *record, const Pass *pass, FuncId function, const char *reason);
+
+#endif

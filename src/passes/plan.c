@@ -1,0 +1,60 @@
+#include "passes/plan.h"
+
+const Pass *const all_passes[] = {
+#define PASS(id) &id##_pass,
+#include "passes/passes.def"
+#undef PASS
+    NULL,
+};
+
+const Pass *find_pass(const char *name)
+{
+    const Pass *const *pass = all_passes;
+    while (*pass && strcmp((*pass)->name, name) != 0)
+        pass++;
+    return *pass;
+}
+
+void plan_add_pass(Plan *plan, const Pass *pass, Goal goal, const char *argument)
+{
+    VEC_PUSH(plan->arena, plan->steps, (Step){.pass = pass, .argument = argument, .goal = goal});
+}
+
+/* A pipeline that is being put together. */
+typedef struct Pipeline {
+    Plan *plan;
+    Goal goal;
+    bool only_if_changed;
+} Pipeline;
+
+static void add(const Pipeline *p, const Pass *pass)
+{
+    plan_add_pass(p->plan, pass, p->goal, NULL);
+    VEC_LAST(p->plan->steps).from_level = true;
+    VEC_LAST(p->plan->steps).only_if_changed = p->only_if_changed;
+}
+
+/* Lets the steps from `first` on run up to `limit` times. */
+static void repeat_from(const Pipeline *p, uint32_t first, uint8_t limit)
+{
+    if (first == p->plan->steps.count)
+        return;
+    VEC_LAST(p->plan->steps).repeat_span = (uint8_t)(p->plan->steps.count - first);
+    VEC_LAST(p->plan->steps).repeat_limit = limit;
+}
+
+static void add_function_cleanup(const Pipeline *p)
+{
+    uint32_t first = p->plan->steps.count;
+    repeat_from(p, first, 3);
+}
+
+void plan_add_level(Plan *plan, Goal goal)
+{
+    Pipeline pipeline = {.plan = plan, .goal = goal};
+    const Pipeline *p = &pipeline;
+    if (goal.optimize == 0 && goal.shrink == 0)
+        return;
+    add_function_cleanup(p);
+    (void)add;
+}
