@@ -2,6 +2,8 @@
 #ifndef WOPT_IO_CODES_H
 #define WOPT_IO_CODES_H
 
+#include "ir/types.h"
+
 #define MODULE_HEADER "\0asm\1\0\0\0"
 enum { HEADER_SIZE = 8 };
 
@@ -47,6 +49,19 @@ enum {
     CODE_TABLE_WITH_INIT = 0x40,
 };
 
+static const uint8_t plain_codes[] = {
+    [TYPE_I32] = CODE_I32,   [TYPE_I64] = CODE_I64, [TYPE_F32] = CODE_F32, [TYPE_F64] = CODE_F64,
+    [TYPE_V128] = CODE_V128, [TYPE_I8] = CODE_I8,   [TYPE_I16] = CODE_I16,
+};
+
+static const uint8_t heap_codes[HEAP_DECLARED] = {
+    [HEAP_ANY] = CODE_ANY,           [HEAP_EQ] = CODE_EQ,         [HEAP_I31] = CODE_I31,
+    [HEAP_STRUCT] = CODE_STRUCT,     [HEAP_ARRAY] = CODE_ARRAY,   [HEAP_NONE] = CODE_NONE,
+    [HEAP_FUNC] = CODE_FUNC,         [HEAP_NOFUNC] = CODE_NOFUNC, [HEAP_EXTERN] = CODE_EXTERN,
+    [HEAP_NOEXTERN] = CODE_NOEXTERN, [HEAP_EXN] = CODE_EXN,       [HEAP_NOEXN] = CODE_NOEXN,
+    [HEAP_CONT] = CODE_CONT,         [HEAP_NOCONT] = CODE_NOCONT,
+};
+
 /* After an empty field name, the compact forms share a module name, or that and a type too. */
 enum { IMPORT_EXACT_FUNC = 0x20, IMPORTS_OF_MODULE = 0x7f, IMPORTS_OF_TYPE = 0x7e };
 
@@ -77,5 +92,13 @@ typedef enum NameKind {
 } NameKind;
 
 enum { NAME_KIND_COUNT = NAMES_TAG + 1 };
+
+/* Whose names, or whose locals, labels or fields, each kind is about. */
+static const Space named_spaces[NAME_KIND_COUNT] = {
+    [NAMES_FUNC] = SPACE_FUNC,     [NAMES_LOCAL] = SPACE_FUNC,  [NAMES_LABEL] = SPACE_FUNC,
+    [NAMES_TYPE] = SPACE_TYPE,     [NAMES_TABLE] = SPACE_TABLE, [NAMES_MEMORY] = SPACE_MEMORY,
+    [NAMES_GLOBAL] = SPACE_GLOBAL, [NAMES_ELEM] = SPACE_ELEM,   [NAMES_DATA] = SPACE_DATA,
+    [NAMES_FIELD] = SPACE_TYPE,    [NAMES_TAG] = SPACE_TAG,
+};
 
 #endif

@@ -4,19 +4,6 @@
 
 enum { PREFIX_SHIFT = 12 }; /* of a prefixed opcode's `code` */
 
-static const uint8_t plain_codes[] = {
-    [TYPE_I32] = CODE_I32,   [TYPE_I64] = CODE_I64, [TYPE_F32] = CODE_F32, [TYPE_F64] = CODE_F64,
-    [TYPE_V128] = CODE_V128, [TYPE_I8] = CODE_I8,   [TYPE_I16] = CODE_I16,
-};
-
-static const uint8_t heap_codes[HEAP_DECLARED] = {
-    [HEAP_ANY] = CODE_ANY,           [HEAP_EQ] = CODE_EQ,         [HEAP_I31] = CODE_I31,
-    [HEAP_STRUCT] = CODE_STRUCT,     [HEAP_ARRAY] = CODE_ARRAY,   [HEAP_NONE] = CODE_NONE,
-    [HEAP_FUNC] = CODE_FUNC,         [HEAP_NOFUNC] = CODE_NOFUNC, [HEAP_EXTERN] = CODE_EXTERN,
-    [HEAP_NOEXTERN] = CODE_NOEXTERN, [HEAP_EXN] = CODE_EXN,       [HEAP_NOEXN] = CODE_NOEXN,
-    [HEAP_CONT] = CODE_CONT,         [HEAP_NOCONT] = CODE_NOCONT,
-};
-
 void encode_heap_type(Buffer *out, Type ref)
 {
     TypeId id = type_id_in(ref);

@@ -5,9 +5,7 @@
 
 #include "validate/typecheck.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-ALWAYS_INLINE bool quick_finish(Checker *c, uint32_t popped, Type result)
+static ALWAYS_INLINE bool quick_finish(Checker *c, uint32_t popped, Type result)
 {
     uint32_t height = c->stack.count - popped;
     c->stack.items[height] = result;
@@ -16,12 +14,12 @@ ALWAYS_INLINE bool quick_finish(Checker *c, uint32_t popped, Type result)
     return true;
 }
 
-ALWAYS_INLINE bool quick_top_is(const Checker *c, Type type)
+static ALWAYS_INLINE bool quick_top_is(const Checker *c, Type type)
 {
     return c->stack.count > c->floor && VEC_LAST(c->stack) == type;
 }
 
-ALWAYS_INLINE bool quick_signature(Checker *c, const OpInfo *info, Type first)
+static ALWAYS_INLINE bool quick_signature(Checker *c, const OpInfo *info, Type first)
 {
     const Type *end = c->stack.items + c->stack.count;
     if (info->arity == 2)
@@ -30,7 +28,7 @@ ALWAYS_INLINE bool quick_signature(Checker *c, const OpInfo *info, Type first)
     return info->arity == 1 && quick_top_is(c, first) && quick_finish(c, 1, info->result);
 }
 
-ALWAYS_INLINE bool quick_local(Checker *c, Op op, Local local)
+static ALWAYS_INLINE bool quick_local(Checker *c, Op op, Local local)
 {
     if (local >= c->locals.count)
         return false;
@@ -43,7 +41,7 @@ ALWAYS_INLINE bool quick_local(Checker *c, Op op, Local local)
 }
 
 /* `b` is below 8 only for memory 0, and is then the alignment. */
-ALWAYS_INLINE bool quick_access(Checker *c, const Instr *instr, const OpInfo *info)
+static ALWAYS_INLINE bool quick_access(Checker *c, const Instr *instr, const OpInfo *info)
 {
     return c->has_plain_memory && instr->count == 0 && instr->b < 8 && 1U << instr->b <= info->width
            && info->feature == FEATURE_MVP && quick_signature(c, info, TYPE_I32);
@@ -51,7 +49,7 @@ ALWAYS_INLINE bool quick_access(Checker *c, const Instr *instr, const OpInfo *in
 
 /* Does what `checker_step` does, or changes nothing and returns false. It relies on the stack
  * having room for one more value. */
-ALWAYS_INLINE bool checker_step_quickly(Checker *c, const Instr *instr)
+static ALWAYS_INLINE bool checker_step_quickly(Checker *c, const Instr *instr)
 {
     const OpInfo *info = op_info(instr->op);
     if (UNLIKELY(c->stack.count == c->stack.capacity))

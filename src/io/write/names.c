@@ -63,12 +63,6 @@ static void put_subsection(const Writer *w, Rope *section, NameKind kind, Space 
 
 Rope write_name_section(const Writer *w)
 {
-    static const Space spaces[NAME_KIND_COUNT] = {
-        [NAMES_FUNC] = SPACE_FUNC,     [NAMES_LOCAL] = SPACE_FUNC,  [NAMES_LABEL] = SPACE_FUNC,
-        [NAMES_TYPE] = SPACE_TYPE,     [NAMES_TABLE] = SPACE_TABLE, [NAMES_MEMORY] = SPACE_MEMORY,
-        [NAMES_GLOBAL] = SPACE_GLOBAL, [NAMES_ELEM] = SPACE_ELEM,   [NAMES_DATA] = SPACE_DATA,
-        [NAMES_FIELD] = SPACE_TYPE,    [NAMES_TAG] = SPACE_TAG,
-    };
     Rope section = rope_new(w->arena);
     Bytes name = w->module->name;
     if (name.data) {
@@ -77,6 +71,6 @@ Rope write_name_section(const Writer *w)
         put_sized(&section.own, name);
     }
     for (NameKind kind = NAMES_FUNC; kind <= NAMES_TAG; kind++)
-        put_subsection(w, &section, kind, spaces[kind]);
+        put_subsection(w, &section, kind, named_spaces[kind]);
     return section;
 }
