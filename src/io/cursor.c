@@ -81,7 +81,7 @@ Bytes take_bytes(ByteCursor *in, size_t size)
     return (Bytes){in->at - size, size};
 }
 
-uint32_t take_word(ByteCursor *in)
+uint32_t take_fixed32(ByteCursor *in)
 {
     const uint8_t *bytes = take_bytes(in, 4).data;
     return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;

@@ -64,7 +64,7 @@ static inline uint32_t take_u32(ByteCursor *in)
 /* The length of a list whose items take at least a byte each, so it is safe to allocate for. */
 uint32_t take_count(ByteCursor *in);
 
-uint32_t take_word(ByteCursor *in); /* four bytes, the lowest first */
+uint32_t take_fixed32(ByteCursor *in); /* four bytes, the lowest first */
 Bytes take_bytes(ByteCursor *in, size_t size);
 Bytes take_sized(ByteCursor *in); /* the length first */
 Bytes take_name(ByteCursor *in);

@@ -296,13 +296,13 @@ static void decode_immediate(Decoder *d, Instr *instr, bool is_nullable_form)
     }
     case IMM_F32:
     case IMM_F64:
-        instr->a = take_word(in);
-        instr->b = immediate == IMM_F64 ? take_word(in) : 0;
+        instr->a = take_fixed32(in);
+        instr->b = immediate == IMM_F64 ? take_fixed32(in) : 0;
         break;
     case IMM_V128:
     case IMM_SHUFFLE:
         while (instr->count < 4)
-            add_word(d, instr, take_word(in));
+            add_word(d, instr, take_fixed32(in));
         break;
     case IMM_LANE: instr->a = take_byte(in); break;
     default: instr->a = take_u32(in); decode_after_index(d, instr);

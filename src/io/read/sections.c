@@ -349,8 +349,8 @@ static void decode_header(ByteCursor *in)
     if (input.size < HEADER_SIZE)
         malformed(in, 0, "the input is truncated: expected a header of %d bytes, found %zu",
                   HEADER_SIZE, input.size);
-    take_word(in);
-    uint32_t version = take_word(in);
+    take_fixed32(in);
+    uint32_t version = take_fixed32(in);
     if (version >> 16 == COMPONENT_LAYER)
         malformed(in, 4, "expected a core module, found a component");
     if (version != 1)
