@@ -25,16 +25,25 @@ file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 add_library(wopt_core STATIC ${core_sources})
 set_target_properties(wopt_core PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(wopt_core PUBLIC src include)
-target_compile_definitions(wopt_core PRIVATE WOPT_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(wopt_core PUBLIC WOPT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wopt_core PUBLIC PkgConfig::DEPENDENCIES Threads::Threads m)
+
+# Everything but include/wopt.h is hidden, so only the shared library is installed.
+add_library(wopt_library SHARED src/driver/api.c)
+set_target_properties(wopt_library PROPERTIES OUTPUT_NAME wopt EXPORT_NAME wopt
+                      VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_link_libraries(wopt_library PRIVATE wopt_core)
 
 file(GLOB programs CONFIGURE_DEPENDS tools/*.c)
 foreach(source ${programs})
   cmake_path(GET source STEM program)
   add_executable(${program} ${source})
   target_link_libraries(${program} PRIVATE wopt_core)
+  list(APPEND program_targets ${program})
 endforeach()
 target_link_options(wopt PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
+
+include(cmake/Install.cmake)
 
 enable_testing()
 add_subdirectory(tests)
