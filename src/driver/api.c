@@ -120,7 +120,7 @@ static void answer_query(Buffer *text, const Options *options)
                    WOPT_VERSION);
 }
 
-static void put_warnings(Buffer *text, const Options *options, const Outcome *outcome)
+static void put_warnings(Buffer *text, const Options *options, const Optimized *outcome)
 {
     VEC_FOR (const char *, name, options->ignored)
         put_format(text, "wopt: note: --%s has no counterpart in wopt, and was left out\n", *name);
@@ -139,7 +139,7 @@ static void optimize_input(WoptJob *job, Arena *arena)
                        .progress = options->quiet ? NULL : job->progress,
                        .argument = job->progress_argument};
     Arena *threads = arena_new(arena->context);
-    Outcome *outcome = optimize(arena, pool_new(threads, options->threads), &request);
+    Optimized *outcome = optimize(arena, pool_new(threads, options->threads), &request);
     arena_free(threads);
 
     Buffer messages = outcome->dumps, printed = outcome->printed;

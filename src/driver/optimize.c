@@ -15,7 +15,7 @@ typedef struct Run {
     Pool *pool;
     const Request *request;
     const Options *options;
-    Outcome *outcome;
+    Optimized *outcome;
     Parsed parsed; /* if the input is text */
 } Run;
 
@@ -194,7 +194,7 @@ static void validate_output(Run *run, const Product *product)
 /* Optimizes one core module, and adds what happened to the outcome. */
 static Bytes optimize_module(Run *run, Bytes binary)
 {
-    Outcome *outcome = run->outcome;
+    Optimized *outcome = run->outcome;
     Product product = produce_smaller(run, binary);
     validate_output(run, &product);
 
@@ -231,20 +231,20 @@ static void optimize_text(Run *run)
     fail_again(context, &failure);
 }
 
-static Outcome *new_outcome(Arena *arena, const Request *request)
+static Optimized *new_outcome(Arena *arena, const Request *request)
 {
-    Outcome *outcome = NEW(arena, Outcome);
+    Optimized *outcome = NEW(arena, Optimized);
     outcome->input_binary = request->input;
     outcome->printed.arena = outcome->dumps.arena = arena;
     outcome->steps = NEW_ARRAY(arena, StepRecord, request->options->plan.steps.count);
     return outcome;
 }
 
-Outcome *optimize(Arena *arena, Pool *pool, const Request *request)
+Optimized *optimize(Arena *arena, Pool *pool, const Request *request)
 {
     uint64_t start = clock_nanoseconds();
     PoolTimes before = pool_times(pool);
-    Outcome *outcome = new_outcome(arena, request);
+    Optimized *outcome = new_outcome(arena, request);
     Run run = {arena, pool, request, request->options, .outcome = outcome};
 
     require_webassembly(arena->context, request->input);

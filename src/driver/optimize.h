@@ -36,7 +36,7 @@ typedef struct LargeFunction {
 typedef VEC(LargeFunction) LargeFunctions;
 enum { MOST_LARGE_FUNCTIONS = 10 };
 
-typedef struct Outcome {
+typedef struct Optimized {
     Bytes input_binary;  /* the input, or what its text stands for */
     Bytes output_binary; /* valid */
     Bytes output;        /* the same, or with `-S` its text */
@@ -53,11 +53,11 @@ typedef struct Outcome {
 
     uint64_t nanoseconds;
     PoolTimes parallel; /* the part of that time spent in the pool */
-} Outcome;
+} Optimized;
 
 /* Leaves the options as they are, so that they can serve again. A failure's offset is into
  * `request->input`, whether that is binary or text. */
-Outcome *optimize(Arena *arena, Pool *pool, const Request *request);
+Optimized *optimize(Arena *arena, Pool *pool, const Request *request);
 
 /* A failure of `optimize` as a message, with the file's name and the place in it. */
 const char *describe_failure(Arena *arena, const char *file, Bytes input, const Failure *failure);

@@ -94,7 +94,7 @@ static void add_step(const Report *report, cJSON *array, const Pass *pass, const
         add_count(report, counters, pass->counters[i], step->counters[i]);
 }
 
-static void add_rejections(const Report *report, const Outcome *outcome)
+static void add_rejections(const Report *report, const Optimized *outcome)
 {
     cJSON *array = add(report, report->root, "rejected", cJSON_CreateArray());
     VEC_FOR (Rejected, rejected, outcome->rejected) {
@@ -105,7 +105,7 @@ static void add_rejections(const Report *report, const Outcome *outcome)
     }
 }
 
-static void add_time(const Report *report, const Options *options, const Outcome *outcome)
+static void add_time(const Report *report, const Options *options, const Optimized *outcome)
 {
     uint64_t gate = 0;
     for (uint32_t i = 0; i < options->plan.steps.count; i++)
@@ -124,7 +124,7 @@ static void add_time(const Report *report, const Options *options, const Outcome
     add(report, object, "critical_path_ratio", cJSON_CreateNumber((double)thousandths / 1000));
 }
 
-Bytes json_report(Arena *arena, const Options *options, const Outcome *outcome)
+Bytes json_report(Arena *arena, const Options *options, const Optimized *outcome)
 {
     Report *report = NEW(arena, Report);
     arena_defer(arena, release, report);

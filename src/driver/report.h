@@ -4,8 +4,8 @@
 
 #include "driver/optimize.h"
 
-Bytes json_report(Arena *arena, const Options *options, const Outcome *outcome);
+Bytes json_report(Arena *arena, const Options *options, const Optimized *outcome);
 
-void put_summary(Buffer *text, const Options *options, const Outcome *outcome);
+void put_summary(Buffer *text, const Options *options, const Optimized *outcome);
 
 #endif

@@ -12,7 +12,7 @@ static void put_size_row(Buffer *text, const char *name, size_t before, size_t a
     put_byte(text, '\n');
 }
 
-static void put_sections(Buffer *text, const Outcome *outcome)
+static void put_sections(Buffer *text, const Optimized *outcome)
 {
     NameMap before = section_sizes(text->arena, outcome->input_binary);
     NameMap after = section_sizes(text->arena, outcome->output_binary);
@@ -44,7 +44,7 @@ static void put_pass_row(Buffer *text, const Plan *plan, const StepRecord *recor
                total.functions_changed, (double)total.nanoseconds / 1e9);
 }
 
-void put_summary(Buffer *text, const Options *options, const Outcome *outcome)
+void put_summary(Buffer *text, const Options *options, const Optimized *outcome)
 {
     put_sections(text, outcome);
 
