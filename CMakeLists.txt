@@ -41,7 +41,6 @@ foreach(source ${programs})
   target_link_libraries(${program} PRIVATE wopt_core)
   list(APPEND program_targets ${program})
 endforeach()
-target_link_options(wopt PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
 
 include(cmake/Install.cmake)
 

@@ -144,6 +144,17 @@ static Plan copy_plan(Arena *arena, const Plan *plan)
     return copy;
 }
 
+/* Says whether the plan had any. */
+static bool skip_levels(Plan *plan)
+{
+    bool has_level = false;
+    VEC_FOR (Step, step, plan->steps) {
+        has_level |= step->from_level;
+        step->skipped |= step->from_level;
+    }
+    return has_level;
+}
+
 /* Each pass weighs its rewrites by estimate, so a level can lose a few bytes on a tiny or already
  * tight module. The same plan without the level then does better. */
 static Product produce_smaller(Run *run, Bytes binary)
@@ -151,12 +162,9 @@ static Product produce_smaller(Run *run, Bytes binary)
     const Options *options = run->options;
     Plan plan = copy_plan(run->arena, &options->plan);
     Product product = produce(run, binary, &plan);
-    if (product.written.bytes.size <= binary.size || options->may_grow
-        || options->level_steps.count == 0)
+    if (product.written.bytes.size <= binary.size || options->may_grow || !skip_levels(&plan))
         return product;
 
-    VEC_FOR (uint32_t, index, options->level_steps)
-        plan.steps.items[*index].skipped = true;
     Product plain = produce(run, binary, &plan);
     if (plain.written.bytes.size >= product.written.bytes.size)
         return product;

@@ -17,8 +17,7 @@ typedef struct Parser {
     const char *argument; /* the one at hand, as it was written */
 
     /* These hold for the whole command line, so they are applied at its end. */
-    Goal goal;         /* for the passes that it names */
-    Words named_steps; /* those passes */
+    Goal goal; /* for the passes that it names */
     Strings skipped, pass_arguments;
 } Parser;
 
@@ -55,15 +54,10 @@ static const Pass *pass_named(const char *name)
 
 static void add_level(Parser *parser, Goal goal)
 {
-    Options *options = parser->options;
     parser->goal = goal;
-    if (goal.optimize == 0)
-        return;
-    uint32_t step = options->plan.steps.count;
-    plan_add_level(&options->plan, goal);
-    for (; step < options->plan.steps.count; step++)
-        VEC_PUSH(parser->arena, options->level_steps, step);
-    options->may_grow = goal.optimize > 2;
+    if (goal.optimize != 0)
+        parser->options->may_grow = goal.optimize > 2;
+    plan_add_level(&parser->options->plan, goal);
 }
 
 static void apply_flag(Parser *parser, const Flag *flag, const char *value)
@@ -157,7 +151,6 @@ static bool try_pass(Parser *parser, const char *name, const char *value)
     const Pass *pass = pass_named(name);
     const ForeignName *foreign = find_foreign_name(name);
     if (pass) {
-        VEC_PUSH(parser->arena, parser->named_steps, options->plan.steps.count);
         plan_add_pass(&options->plan, pass, parser->goal, value);
     } else if (foreign && foreign->treatment == REFUSED) {
         REJECT(parser, "wasm-opt's --%s is not supported by wopt", name);
@@ -218,8 +211,9 @@ static void skip_pass(Parser *parser, const char *name)
 static void finish(Parser *parser)
 {
     Options *options = parser->options;
-    VEC_FOR (uint32_t, index, parser->named_steps) {
-        Step *step = &options->plan.steps.items[*index];
+    VEC_FOR (Step, step, options->plan.steps) {
+        if (step->from_level)
+            continue;
         step->goal = parser->goal;
         if (!step->argument)
             step->argument = implied_argument(parser, step->pass->name);

@@ -11,9 +11,8 @@ typedef VEC(const char *) Strings;
 typedef enum Query { QUERY_NONE, QUERY_HELP, QUERY_VERSION, QUERY_PASSES } Query;
 
 typedef struct Options {
-    Plan plan;         /* a caller may add steps of its own */
-    Words level_steps; /* those that an -O level put there */
-    bool may_grow;     /* the last level puts speed before size */
+    Plan plan;     /* a caller may add steps of its own */
+    bool may_grow; /* the last level puts speed before size */
     Assumptions assume;
     uint32_t threads;
 
