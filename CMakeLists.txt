@@ -44,5 +44,6 @@ endforeach()
 
 include(cmake/Install.cmake)
 
+target_link_options(wopt-wast PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
 enable_testing()
 add_subdirectory(tests)
