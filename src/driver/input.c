@@ -1,5 +1,6 @@
 #include "driver/input.h"
 
+#include "io/conventions.h"
 #include "support/utf8.h"
 
 /* The input from its first visible character on, if it is text. */
@@ -53,6 +54,8 @@ Features output_features(const Module *module, const Options *options, Features 
 {
     /* One name covers both styles of exceptions, and an engine may know only the input's. */
     const Features styles = FEATURE_EXNREF | FEATURE_LEGACY_EXCEPTIONS;
-    Features offered = (requested | options->granted) & ~styles;
-    return module->used_features | (offered & ~options->withheld);
+    DeclaredFeatures declared = declared_features(module);
+    Features offered =
+        (requested | options->granted | (declared.used & ~FEATURE_COMPACT_IMPORTS)) & ~styles;
+    return module->used_features | (offered & ~options->withheld & ~declared.forbidden);
 }

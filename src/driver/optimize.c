@@ -1,7 +1,10 @@
 #include "driver/optimize.h"
 
 #include "driver/input.h"
+#include "io/component.h"
+#include "io/conventions.h"
 #include "io/read.h"
+#include "io/source_map.h"
 #include "io/text/parse.h"
 #include "io/text/print.h"
 #include "io/write.h"
@@ -16,7 +19,8 @@ typedef struct Run {
     const Request *request;
     const Options *options;
     Optimized *outcome;
-    Parsed parsed; /* if the input is text */
+    Parsed parsed;      /* if the input is text */
+    WriteOptions write; /* with the source map of the module at hand */
 } Run;
 
 /* What one plan made of one module. */
@@ -28,9 +32,24 @@ typedef struct Product {
     LargeFunctions largest;
 } Product;
 
+/* The input's map, or nothing if the output is to have none. */
+static Bytes source_map_of(const Request *request)
+{
+    const Options *options = request->options;
+    if (options->input_map_path && !options->output_map_path)
+        return (Bytes){0};
+    if (request->source_map.size || options->input_map_path)
+        return request->source_map.size ? request->source_map : bytes_of("");
+    return options->output_map_path ? bytes_of(EMPTY_SOURCE_MAP) : (Bytes){0};
+}
+
 static Module *read_input(Run *run, Arena *arena, Bytes binary)
 {
     Module *module = read_module(arena, run->pool, binary, FEATURES_ALL);
+    refuse_object_file(module);
+    Bytes map = source_map_of(run->request);
+    run->write = run->options->write;
+    run->write.source_map = map.data ? read_source_map(module, map) : NULL;
     module->features = output_features(module, run->options, run->parsed.requested);
     module->assume = run->options->assume;
     return module;
@@ -131,7 +150,7 @@ static Product produce(Run *run, Bytes binary, Plan *plan)
     if (run->options->summary)
         product.largest = find_largest(run->arena, module);
 
-    product.written = write_module(run->arena, run->pool, module, &run->options->write);
+    product.written = write_module(run->arena, run->pool, module, &run->write);
     arena_free(module->arena);
     return product;
 }
@@ -200,8 +219,9 @@ static void validate_output(Run *run, const Product *product)
 }
 
 /* Optimizes one core module, and adds what happened to the outcome. */
-static Bytes optimize_module(Run *run, Bytes binary)
+static Bytes optimize_module(void *argument, Bytes binary)
 {
+    Run *run = argument;
     Optimized *outcome = run->outcome;
     Product product = produce_smaller(run, binary);
     validate_output(run, &product);
@@ -213,6 +233,7 @@ static Bytes optimize_module(Run *run, Bytes binary)
     put_bytes(&outcome->printed, product.printed);
     VEC_FOR (LargeFunction, function, product.largest)
         VEC_PUSH(run->arena, outcome->largest, *function);
+    outcome->source_map = product.written.source_map;
     return product.written.bytes;
 }
 
@@ -222,9 +243,23 @@ static void optimize_binary(void *argument)
     run->outcome->output_binary = optimize_module(run, run->outcome->input_binary);
 }
 
+static void optimize_component(Run *run)
+{
+    const Options *options = run->options;
+    Context *context = run->arena->context;
+    if (options->emit_text)
+        fail(context, FAIL_USAGE, "this is a component, and only a module can be written as text");
+    if (source_map_of(run->request).data || options->write.source_map_url)
+        fail(context, FAIL_USAGE, "this is a component, and only a module can have a source map");
+    run->outcome->output_binary =
+        rewrite_component(run->arena, run->request->input, optimize_module, run);
+}
+
 static void optimize_text(Run *run)
 {
     const Options *options = run->options;
+    if (run->request->source_map.size)
+        fail(run->arena->context, FAIL_USAGE, "a source map describes a binary, and this is text");
     ParseOptions parse_options = {options->selected, options->definitions.items,
                                   options->definitions.count};
     run->parsed = parse_text(run->arena, run->request->input, &parse_options);
@@ -258,6 +293,8 @@ Optimized *optimize(Arena *arena, Pool *pool, const Request *request)
     require_webassembly(arena->context, request->input);
     if (is_text_format(request->input))
         optimize_text(&run);
+    else if (is_component(request->input))
+        optimize_component(&run);
     else
         optimize_binary(&run);
 

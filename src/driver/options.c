@@ -223,6 +223,7 @@ static void finish(Parser *parser)
     options->assume.initial_table_entries_immutable =
         pass_argument(parser, "directize-initial-contents-immutable") != NULL;
     options->write.keep_names |= options->emit_text;
+    options->write.is_for_text = options->emit_text;
 }
 
 Options *parse_options(Arena *arena, const char *const *arguments, size_t count)

@@ -1,17 +1,17 @@
 #include "driver/sections.h"
 
 #include "io/codes.h"
+#include "io/component.h"
 #include "io/cursor.h"
 #include "ir/module.h"
 #include "support/utf8.h"
 
-static const char *standard_name(uint8_t id, bool is_component)
+static const char *standard_name(uint8_t id, bool in_component)
 {
     static const char *const names[SECTION_ID_COUNT] = {
         "custom", "type",  "import",  "function", "table", "memory",     "global",
         "export", "start", "element", "code",     "data",  "data_count", "tag"};
-    enum { COMPONENT_CORE_MODULE = 1, COMPONENT_NESTED = 4 };
-    if (!is_component)
+    if (!in_component)
         return names[id];
     return id == COMPONENT_CORE_MODULE ? "core_module"
            : id == COMPONENT_NESTED    ? "component"
@@ -30,14 +30,14 @@ static Bytes custom_name(Arena *arena, Bytes payload)
 NameMap section_sizes(Arena *arena, Bytes binary)
 {
     ByteCursor in = cursor_over(arena->context, binary, binary);
-    bool is_component = memcmp(take_bytes(&in, HEADER_SIZE).data, MODULE_HEADER, HEADER_SIZE) != 0;
+    bool in_component = is_component(take_bytes(&in, HEADER_SIZE));
     NameMap sizes = {0};
     while (cursor_left(&in) != 0) {
         size_t start = cursor_offset(&in);
         uint8_t id = take_byte(&in);
         Bytes payload = take_sized(&in);
         Bytes name = id == SECTION_CUSTOM ? custom_name(arena, payload)
-                                          : bytes_of(standard_name(id, is_component));
+                                          : bytes_of(standard_name(id, in_component));
         uint32_t *size = name_map_at(arena, &sizes, name);
         *size = (*size == NO_ID ? 0 : *size) + (uint32_t)(cursor_offset(&in) - start);
     }

@@ -106,3 +106,25 @@ void expect_used_up(const ByteCursor *in, const char *what)
         malformed(in, 0, "size mismatch: expected the end of %s, found %zu more bytes", what,
                   cursor_left(in));
 }
+
+typedef struct Trial {
+    ByteCursor in;
+    void (*decode)(void *argument, ByteCursor *in);
+    void *argument;
+} Trial;
+
+static void run_trial(void *argument)
+{
+    Trial *trial = argument;
+    trial->decode(trial->argument, &trial->in);
+    expect_used_up(&trial->in, "a custom section");
+}
+
+bool try_decoding(ByteCursor in, void (*decode)(void *argument, ByteCursor *in), void *argument)
+{
+    if (attempt(in.context, run_trial, &(Trial){in, decode, argument}))
+        return true;
+    if (in.context->failure.kind != FAIL_MALFORMED)
+        fail_again(in.context, &in.context->failure);
+    return false;
+}

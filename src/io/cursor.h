@@ -72,4 +72,8 @@ Bytes take_name(ByteCursor *in);
 /* Fails unless all of `what` has been taken. */
 void expect_used_up(const ByteCursor *in, const char *what);
 
+/* For custom sections, whose faults are not the module's: says whether `decode` took all of `in`
+ * and found nothing malformed. */
+bool try_decoding(ByteCursor in, void (*decode)(void *argument, ByteCursor *in), void *argument);
+
 #endif

@@ -14,20 +14,14 @@ typedef struct WriteOptions {
     bool strip_producers;
     bool strip_target_features;
     bool strip_toolchain_annotations;
+    bool is_for_text; /* which cannot say how the code was spelled, so the code is not copied */
     const SourceMap *source_map; /* the input's, if the output is to have one */
     const char *source_map_url;  /* replaces the input's */
 } WriteOptions;
 
-typedef struct WrittenSection {
-    SectionId id;
-    Bytes name;  /* of a custom section */
-    size_t size; /* with its header */
-} WrittenSection;
-
 typedef struct Written {
     Bytes bytes;
     Bytes source_map; /* JSON, if the options had one */
-    VEC(WrittenSection) sections;
     VEC(const char *) warnings;
 } Written;
 

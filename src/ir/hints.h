@@ -36,7 +36,8 @@ typedef struct Hint {
 } Hint;
 
 struct Hints {
-    uint32_t kinds; /* a bit for each that occurs */
+    uint32_t kinds;        /* a bit for each that occurs */
+    uint32_t faulty_kinds; /* and for each whose section has something that makes no sense */
     IntMap places;
     VEC(Hint) items;
 };

@@ -178,6 +178,12 @@ Words items_in_order(Arena *arena, const Module *module, Space space);
 /* The last standard section of the input, or SECTION_CUSTOM if it has none. */
 SectionId last_input_section(const Module *module);
 
+/* Where a part of the input starts. */
+static inline uint32_t input_offset(const Module *module, Bytes part)
+{
+    return (uint32_t)(part.data - module->input.data);
+}
+
 static inline Function *function_at(const Module *module, FuncId id)
 {
     return &module->functions.items[id];

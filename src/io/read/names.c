@@ -2,11 +2,6 @@
  * something that does not exist is skipped, and a section that cannot be decoded gives no names. */
 #include "io/read/reader.h"
 
-typedef struct NameReader {
-    Module *module;
-    ByteCursor in;
-} NameReader;
-
 static void read_item_names(Module *module, ByteCursor *in, Space space)
 {
     for (uint32_t count = take_count(in); count > 0; count--) {
@@ -58,20 +53,20 @@ static void read_inner_names(Module *module, ByteCursor *in, NameKind kind)
     }
 }
 
-static void read_subsections(void *argument)
+static void read_subsections(void *argument, ByteCursor *section)
 {
-    NameReader *r = argument;
-    while (cursor_left(&r->in) > 0) {
-        uint8_t kind = take_byte(&r->in);
-        ByteCursor in = cursor_over(r->in.context, r->module->input, take_sized(&r->in));
+    Module *module = argument;
+    while (cursor_left(section) > 0) {
+        uint8_t kind = take_byte(section);
+        ByteCursor in = cursor_over(section->context, module->input, take_sized(section));
         if (kind >= NAME_KIND_COUNT)
             continue;
         if (kind == NAMES_MODULE)
-            r->module->name = take_name(&in);
+            module->name = take_name(&in);
         else if (has_inner_names(kind))
-            read_inner_names(r->module, &in, kind);
+            read_inner_names(module, &in, kind);
         else
-            read_item_names(r->module, &in, named_spaces[kind]);
+            read_item_names(module, &in, named_spaces[kind]);
         expect_used_up(&in, "a subsection");
     }
 }
@@ -95,12 +90,9 @@ void attach_names(Module *module)
     VEC_FOR (CustomSection, custom, module->customs) {
         if (!bytes_are(custom->name, "name"))
             continue;
-        NameReader r = {module, cursor_over(context, module->input, custom->payload)};
-        if (attempt(context, read_subsections, &r))
-            return;
-        if (context->failure.kind != FAIL_MALFORMED)
-            fail_again(context, &context->failure);
-        forget_names(module);
+        ByteCursor in = cursor_over(context, module->input, custom->payload);
+        if (!try_decoding(in, read_subsections, module))
+            forget_names(module);
         return;
     }
 }

@@ -3,6 +3,7 @@
  * in case one of them is malformed. */
 #include "io/read.h"
 
+#include "io/conventions.h"
 #include "io/read/reader.h"
 
 typedef struct Reading {
@@ -43,6 +44,7 @@ Module *read_module(Arena *arena, Pool *pool, Bytes input, Features allowed)
             decode_bodies(&reading.reader, pool);
         fail_again(context, &failure);
     }
+    read_conventions(module);
     arena_free(decoder.scratch);
     return module;
 }

@@ -59,33 +59,47 @@ static Bytes encode_names(Worker *worker, IndexedNames names)
     return keep(worker, &out);
 }
 
+/* Notes in `offsets`, if there are any, where each instruction goes. */
+static void encode_code(Renumberer *r, Buffer *out, FlatCode *code, uint32_t *offsets)
+{
+    VEC_FOR (LocalRun, run, code->locals)
+        run->type = renumbered_type(r->writer, run->type);
+    encode_locals(out, code->locals.items, code->locals.count);
+
+    Features features = 0;
+    for (uint32_t i = 0; i < code->instrs.count; i++) {
+        Instr *instr = &code->instrs.items[i];
+        if (needs_renumbering(r->writer, instr->op)) {
+            visit_instr_uses(instr, renumber_use, r);
+            if (op_opens_block(instr->op))
+                features |= type_features(instr->b);
+        }
+        features |= op_info(instr->op)->feature;
+        if (offsets)
+            offsets[i] = (uint32_t)out->size;
+        encode_instr(out, instr);
+    }
+    r->body->features = features;
+}
+
 static void encode_body(void *argument, Worker *worker, uint32_t position)
 {
     const Writer *w = argument;
     FuncId id = body_function(w, position);
     FlatCode code = function_code(worker->task, w->module, id);
+    uint32_t *offsets = code.origins ? NEW_UNSET(worker->task, uint32_t, code.instrs.count) : NULL;
     EncodedBody body = {0};
-    Renumberer renumberer = {w, worker->results, &body};
-
     Buffer out = {.arena = worker->scratch};
-    VEC_FOR (LocalRun, run, code.locals)
-        run->type = renumbered_type(w, run->type);
-    encode_locals(&out, code.locals.items, code.locals.count);
-    for (uint32_t i = 0; i < code.instrs.count; i++) {
-        Instr *instr = &code.instrs.items[i];
-        if (needs_renumbering(w, instr->op)) {
-            visit_instr_uses(instr, renumber_use, &renumberer);
-            if (op_opens_block(instr->op) && type_is_multi(instr->b))
-                body.features |= FEATURE_MULTIVALUE;
-        }
-        body.features |= op_info(instr->op)->feature;
-        encode_instr(&out, instr);
-    }
+    encode_code(&(Renumberer){w, worker->results, &body}, &out, &code, offsets);
 
     /* A body that did not change takes no more memory. */
     Bytes source = function_at(w->module, id)->source;
     bool is_source = w->copies_code || bytes_equal(source, buffer_bytes(&out));
     body.bytes = is_source ? source : keep(worker, &out);
+    for (uint32_t i = 0; w->copies_code && offsets && i < code.instrs.count; i++)
+        offsets[i] = (code.origins[i] >> ORIGIN_SHIFT) - input_offset(w->module, source);
+
+    follow_origins(w, worker, &(PlacedCode){id, &code, offsets}, &body);
     if (writes_names(w)) {
         body.local_names = encode_names(worker, code.local_names);
         body.label_names = encode_names(worker, code.label_names);

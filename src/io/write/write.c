@@ -1,58 +1,24 @@
 /* The writer's steps: number the items, encode each section's payload, and lay down the file. */
 #include "io/write/writer.h"
 
-#include "io/codes.h"
 #include "io/lower.h"
-
-static void assign_index(Writer *w, Space space, uint32_t id)
-{
-    Numbering *numbering = &w->spaces[space];
-    if (numbering->indices[id] != NO_ID || item_at(w->module, space, id)->removed)
-        return;
-    numbering->indices[id] = numbering->ids.count;
-    numbering->is_identity &= numbering->ids.count == id;
-    VEC_PUSH(w->arena, numbering->ids, id);
-}
 
 static void number_items(Writer *w, Space space)
 {
-    const Module *module = w->module;
-    Numbering *numbering = &w->spaces[space];
-    uint32_t count = item_count(module, space);
-    *numbering = (Numbering){.indices = NEW_UNSET(w->arena, uint32_t, count), .is_identity = true};
-    VEC_RESERVE(w->arena, numbering->ids, count);
+    uint32_t count = item_count(w->module, space);
+    Numbering numbering = {.indices = NEW_UNSET(w->arena, uint32_t, count),
+                           .ids = items_in_order(w->arena, w->module, space),
+                           .is_identity = true};
     for (uint32_t id = 0; id < count; id++)
-        numbering->indices[id] = NO_ID;
-
-    VEC_FOR (Import, import, module->imports)
-        if (import->space == space)
-            assign_index(w, space, import->id);
-    numbering->import_count = numbering->ids.count;
-    VEC_FOR (uint32_t, id, module->order[space])
-        assign_index(w, space, *id);
-    for (uint32_t id = 0; id < count; id++)
-        assign_index(w, space, id);
-    w->is_edited |= !numbering->is_identity || numbering->ids.count < count;
-}
-
-static void assemble(Writer *w)
-{
-    Written *result = w->result;
-    Rope file = rope_new(w->arena);
-    put_bytes(&file.own, (Bytes){(const uint8_t *)MODULE_HEADER, HEADER_SIZE});
-    VEC_FOR (Section, section, w->sections) {
-        size_t start = rope_size(&file);
-        bool is_custom = section->id == SECTION_CUSTOM;
-        size_t name_size = is_custom ? uleb_size(section->name.size) + section->name.size : 0;
-        put_byte(&file.own, (uint8_t)section->id);
-        put_uleb(&file.own, name_size + rope_size(&section->payload));
-        if (is_custom)
-            put_sized(&file.own, section->name);
-        rope_append(&file, &section->payload);
-        VEC_PUSH(w->result_arena, result->sections,
-                 (WrittenSection){section->id, section->name, rope_size(&file) - start});
+        numbering.indices[id] = NO_ID;
+    for (uint32_t index = 0; index < numbering.ids.count; index++) {
+        uint32_t id = numbering.ids.items[index];
+        numbering.indices[id] = index;
+        numbering.import_count += item_at(w->module, space, id)->imported;
+        numbering.is_identity &= id == index;
     }
-    result->bytes = rope_flatten(w->result_arena, &file);
+    w->spaces[space] = numbering;
+    w->is_edited |= !numbering.is_identity || numbering.ids.count < count;
 }
 
 Written write_module(Arena *arena, Pool *pool, Module *module, const WriteOptions *options)
@@ -71,12 +37,19 @@ Written write_module(Arena *arena, Pool *pool, Module *module, const WriteOption
         number_items(&w, space);
     VEC_FOR (Function, function, module->functions)
         w.is_edited |= function->stored != NULL;
+    w.copies_code = !w.is_edited && wants_dwarf(&w);
 
     write_code(&w, pool);
     write_declarations(&w);
     write_segments(&w);
-    lay_out_sections(&w);
-    assemble(&w);
+    Rope file = lay_out_file(&w);
+    if (w.has_signature && !rope_equals(&file, module->input)) {
+        w.voids_signatures = true;
+        file = lay_out_file(&w);
+    }
+    result.bytes = rope_flatten(arena, &file);
+    if (options->source_map)
+        result.source_map = write_source_map(&w);
 
     pool_drop_results(pool);
     arena_free(w.arena);

@@ -5,6 +5,9 @@
 #include "io/encode.h"
 #include "io/rope.h"
 #include "io/write.h"
+#include "ir/hints.h"
+
+#define SOURCE_MAP_URL_SECTION "sourceMappingURL"
 
 /* The items of one space that are written. */
 typedef struct Numbering {
@@ -29,13 +32,9 @@ typedef struct EncodedBody {
     Words referenced;               /* the ids in its `ref.func` instructions */
     Features features;              /* of its instructions */
     bool names_data;
+    Bytes *hints; /* by kind, its entry in that section; null if the module has no hints */
+    Marks places; /* each with a mapping of the source map */
 } EncodedBody;
-
-typedef struct Section {
-    SectionId id;
-    Bytes name; /* of a custom section */
-    Rope payload;
-} Section;
 
 typedef struct Writer {
     Arena *arena; /* lasts until the module is written */
@@ -51,7 +50,11 @@ typedef struct Writer {
     uint32_t body_count;
     Rope payloads[SECTION_ID_COUNT]; /* of the standard sections; empty for an absent one */
 
-    VEC(Section) sections; /* the whole file, in order */
+    size_t code_offset; /* of that section's payload in the file */
+
+    NameMap seen_customs, warned;
+    bool has_signature, voids_signatures;
+
     Written *result;
     Arena *result_arena;
 } Writer;
@@ -100,7 +103,25 @@ uint32_t write_import_groups(Buffer *out, const EncodedImport *imports, uint32_t
 void write_name_map(Buffer *out, IndexedNames names);
 Rope write_name_section(const Writer *w);
 
-/* layout.c: fills in `sections`, custom ones included. */
-void lay_out_sections(Writer *w);
+/* origins.c. `offsets` says where each instruction went, if the code has origins. */
+typedef struct PlacedCode {
+    FuncId function;
+    const FlatCode *code;
+    const uint32_t *offsets;
+} PlacedCode;
+
+void follow_origins(const Writer *w, Worker *worker, const PlacedCode *placed, EncodedBody *body);
+Rope write_hint_section(const Writer *w, HintKind kind);
+Bytes write_source_map(const Writer *w);
+
+/* customs.c: appends what is to stand in a custom section, or says that it is dropped. */
+bool write_custom_section(Writer *w, const CustomSection *custom, Rope *payload);
+bool wants_dwarf(const Writer *w);
+
+/* dylink.c */
+Bytes write_dylink(const Writer *w, Bytes payload);
+
+/* layout.c: the whole file, once the payloads are there. */
+Rope lay_out_file(Writer *w);
 
 #endif

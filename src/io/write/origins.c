@@ -1,0 +1,108 @@
+/* What follows an instruction by its origin: its hints, and its place in the source map. */
+#include "io/write/writer.h"
+
+#include "io/source_map.h"
+
+static void put_call_targets(const Writer *w, Buffer *out, const Hint *hint)
+{
+    VEC_FOR (CallTarget, target, hint->targets) {
+        if (function_at(w->module, target->function)->item.removed)
+            continue;
+        put_uleb(out, index_of(w, SPACE_FUNC, target->function));
+        put_uleb(out, target->percent);
+    }
+}
+
+/* Appends the entry for a hint, if there is one and anything is left of it. */
+static bool put_hint(const Writer *w, Buffer *out, HintKind kind, const Hint *hint, Mark at)
+{
+    if (!hint)
+        return false;
+    Buffer changed = {.arena = out->arena};
+    if (kind == HINT_BRANCH && at.value & ORIGIN_FLIPPED)
+        put_byte(&changed, !hint->payload.data[0]);
+    put_call_targets(w, &changed, hint);
+    if (kind == HINT_CALL_TARGETS && changed.size == 0)
+        return false;
+    put_uleb(out, at.offset);
+    put_sized(out, changed.size ? buffer_bytes(&changed) : hint->payload);
+    return true;
+}
+
+/* A function's entry in the section for `kind`, or nothing. */
+static Bytes encode_hints(const Writer *w, Worker *worker, const PlacedCode *placed, HintKind kind)
+{
+    const Module *module = w->module;
+    const FlatCode *code = placed->code;
+    Buffer entries = {.arena = worker->scratch};
+    uint32_t count =
+        put_hint(w, &entries, kind, function_hint(module, kind, placed->function), (Mark){0});
+    for (uint32_t i = 0; code->origins && i < code->instrs.count; i++) {
+        const Hint *hint = instr_hint(module, kind, code->instrs.items[i].op, code->origins[i]);
+        count += put_hint(w, &entries, kind, hint, (Mark){placed->offsets[i], code->origins[i]});
+    }
+    if (count == 0)
+        return (Bytes){0};
+
+    Buffer out = {.arena = worker->results};
+    put_uleb(&out, index_of(w, SPACE_FUNC, placed->function));
+    put_uleb(&out, count);
+    put_bytes(&out, buffer_bytes(&entries));
+    return buffer_bytes(&out);
+}
+
+/* An instruction that a pass made from nothing takes the place of the one before it, unless it can
+ * show up in a stack trace. */
+static Marks find_places(const SourceMap *map, Worker *worker, const PlacedCode *placed)
+{
+    const FlatCode *code = placed->code;
+    bool is_new = placed->function >= map->function_starts.count;
+    uint32_t mapping = is_new ? UNMAPPED : map->function_starts.items[placed->function];
+    Marks places = {0};
+    VEC_PUSH(worker->scratch, places, (Mark){0, mapping});
+    for (uint32_t i = 0; code->origins && i < code->instrs.count; i++) {
+        uint32_t offset = code->origins[i] >> ORIGIN_SHIFT;
+        if (offset)
+            mapping = find_mapping(map, offset, mapping);
+        else if (op_info(code->instrs.items[i].op)->effects & (FX_TRAP | FX_THROW))
+            mapping = UNMAPPED;
+        if (!is_same_place(map, mapping, VEC_LAST(places).value))
+            VEC_PUSH(worker->scratch, places, (Mark){placed->offsets[i], mapping});
+    }
+    return (Marks){NEW_COPY(worker->results, Mark, places.items, places.count), places.count, 0};
+}
+
+void follow_origins(const Writer *w, Worker *worker, const PlacedCode *placed, EncodedBody *body)
+{
+    if (w->options->source_map)
+        body->places = find_places(w->options->source_map, worker, placed);
+    if (!w->module->hints)
+        return;
+    body->hints = NEW_ARRAY(worker->results, Bytes, NO_HINT);
+    for (HintKind kind = 0; kind < NO_HINT; kind++)
+        if (module_has_hints(w->module, kind))
+            body->hints[kind] = encode_hints(w, worker, placed, kind);
+}
+
+Rope write_hint_section(const Writer *w, HintKind kind)
+{
+    Rope section = rope_new(w->arena);
+    uint32_t count = 0;
+    for (uint32_t i = 0; module_has_hints(w->module, kind) && i < w->body_count; i++)
+        count += w->bodies[i].hints[kind].size > 0;
+    if (count == 0)
+        return section;
+    put_uleb(&section.own, count);
+    for (uint32_t i = 0; i < w->body_count; i++)
+        rope_borrow(&section, w->bodies[i].hints[kind]);
+    return section;
+}
+
+Bytes write_source_map(const Writer *w)
+{
+    MapWriter writer = map_writer_begin(w->result_arena, w->options->source_map);
+    for (const EncodedBody *body = w->bodies; body < w->bodies + w->body_count; body++)
+        VEC_FOR (Mark, place, body->places)
+            map_writer_add(&writer, w->code_offset + body->offset + place->offset, place->value);
+    return map_writer_end(&writer);
+}
