@@ -42,7 +42,7 @@ TypeId decode_type_id(Decoder *d)
 /* HEAP_BOTTOM for a byte that stands for none. */
 static Heap abstract_heap_of(uint8_t code)
 {
-    for (Heap heap = 0; heap < HEAP_BOTTOM; heap++)
+    for (Heap heap = 0; heap < HEAP_BOTTOM && code >= CODE_CONT && code <= CODE_NOCONT; heap++)
         if (heap_codes[heap] == code)
             return heap;
     return HEAP_BOTTOM;

@@ -39,48 +39,49 @@ extern const uint16_t ops_by_code[];
 
 void decode_instr_fully(Decoder *d, Instr *instr);
 
-/* The hot path is for what has at most two bytes after its opcode, without a bounds check each. */
+/* A number of one or two bytes at `at + 1`. Returns where it ends, or null if it is longer. */
+static ALWAYS_INLINE const uint8_t *decode_short(const uint8_t *at, bool is_signed, uint32_t *value)
+{
+    uint32_t sign = is_signed ? 0x40 : 0;
+    if (LIKELY(at[1] < 0x80)) {
+        *value = (at[1] ^ sign) - sign;
+        return at + 2;
+    }
+    *value = (((at[1] & 0x7fU) | (uint32_t)at[2] << 7) ^ sign << 7) - (sign << 7);
+    return at[2] < 0x80 ? at + 3 : NULL;
+}
+
+/* The hot path, for short and common instructions, with one bounds check. Returns where the
+ * instruction at `at` ends, or null if it takes `decode_instr_fully`. */
+static ALWAYS_INLINE const uint8_t *decode_quickly(const uint8_t *at, const uint8_t *end,
+                                                   Instr *instr)
+{
+    enum { LONGEST = 4 };
+    if (UNLIKELY(end - at < LONGEST))
+        return NULL;
+    *instr = (Instr){.op = ops_by_code[at[0]]};
+    switch (op_immediate(instr->op)) {
+    case IMM_NONE: return instr->op == ERASED ? NULL : at + 1;
+    case IMM_BLOCK: return at[1] == CODE_EMPTY_BLOCK ? at + 2 : NULL;
+    case IMM_LOCAL: return decode_short(at, false, &instr->a);
+    case IMM_I32: return decode_short(at, true, &instr->a);
+    case IMM_LABEL:
+    case IMM_GLOBAL:
+    case IMM_FUNC: return decode_short(at, false, &instr->a);
+    case IMM_MEMARG:
+        instr->b = at[1];
+        return at[1] < MEMARG_HAS_MEMORY ? decode_short(at + 1, false, &instr->a) : NULL;
+    default: return NULL;
+    }
+}
+
 static ALWAYS_INLINE void decode_instr(Decoder *d, Instr *instr)
 {
-    const uint8_t *at = d->in.at;
-    if (LIKELY(d->in.end - at >= 3)) {
-        Op op = ops_by_code[at[0]];
-        uint32_t first = at[1], second = at[2];
-        *instr = (Instr){.op = op};
-        switch (op_immediate(op)) {
-        case IMM_NONE:
-            if (op == ERASED)
-                break;
-            d->in.at = at + 1;
-            return;
-        case IMM_LOCAL:
-        case IMM_LABEL:
-        case IMM_GLOBAL:
-        case IMM_FUNC:
-            if (first & second & 0x80)
-                break;
-            instr->a = first < 0x80 ? first : (first & 0x7f) | second << 7;
-            d->in.at = at + 2 + (first >> 7);
-            return;
-        case IMM_I32:
-            d->in.at = at + 1 + (first < 0x80);
-            instr->a = first < 0x80 ? (first ^ 0x40) - 0x40 : (uint32_t)take_signed(&d->in, 32);
-            return;
-        case IMM_MEMARG:
-            if (first >= MEMARG_HAS_MEMORY || second >= 0x80)
-                break;
-            *instr = (Instr){.op = op, .a = second, .b = first};
-            d->in.at = at + 3;
-            return;
-        case IMM_BLOCK:
-            if (first != CODE_EMPTY_BLOCK)
-                break;
-            d->in.at = at + 2;
-            return;
-        default: break;
-        }
-    }
-    decode_instr_fully(d, instr);
+    const uint8_t *next = decode_quickly(d->in.at, d->in.end, instr);
+    if (LIKELY(next))
+        d->in.at = next;
+    else
+        decode_instr_fully(d, instr);
 }
 
 /* Also checks that blocks and their arms nest. It gives false for the `end` of the expression. */

@@ -74,7 +74,7 @@ static Type check_immediate(const Checker *c, const Instr *instr, const OpInfo *
     return NO_TYPE;
 }
 
-static void check_fixed(Checker *c, const Instr *instr, const OpInfo *info)
+static NEVER_INLINE void check_fixed(Checker *c, const Instr *instr, const OpInfo *info)
 {
     Type address = check_immediate(c, instr, info);
     for (uint32_t i = info->arity; i-- > 0;)
@@ -93,7 +93,8 @@ static bool check_wide_arithmetic(Checker *c, Op op)
     return true;
 }
 
-void checker_step_fully(Checker *c, const Instr *instr)
+/* Not inlined, so that the hot path saves no registers. */
+static NEVER_INLINE void checker_step_fully(Checker *c, const Instr *instr)
 {
     const OpInfo *info = op_info(instr->op);
     c->op = instr->op;
@@ -102,8 +103,8 @@ void checker_step_fully(Checker *c, const Instr *instr)
         check_features(c, info->feature, "this instruction");
     if (info->arity != OWN_TYPING)
         check_fixed(c, instr, info);
-    else if (!check_control(c, instr) && !check_storage(c, instr) && !check_reference(c, instr)
-             && !check_aggregate(c, instr) && !check_continuation(c, instr)
+    else if (!check_control(c, instr) && !check_storage(c, instr) && !check_aggregate(c, instr)
+             && !check_reference(c, instr) && !check_continuation(c, instr)
              && !check_wide_arithmetic(c, instr->op))
         reject(c, "not an instruction of flat code");
 }

@@ -52,16 +52,18 @@ static void validate_body(BodyReader *b)
     Decoder *d = &b->decoder;
     Checker *c = &b->checker;
     checker_begin(c, function_at(b->module, b->id)->type, read_locals(b));
-    for (;;) {
-        const uint8_t *start = d->in.at;
+    while (c->frames.count > 0) {
+        /* This loop calls nothing, so its instruction and position stay in registers. */
+        const uint8_t *at = d->in.at, *end = d->in.end, *next;
+        for (Instr common; (next = decode_quickly(at, end, &common)); at = next)
+            if (!checker_step_quickly(c, &common))
+                break;
+
         Instr instr;
+        d->in.at = at;
+        c->offset = cursor_offset(&d->in);
         decode_instr(d, &instr);
-        if (checker_step_quickly(c, &instr))
-            continue;
-        c->offset = (size_t)(start - d->in.origin);
-        checker_step_fully(c, &instr);
-        if (c->frames.count == 0)
-            break;
+        checker_step(c, &instr);
     }
 }
 

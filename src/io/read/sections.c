@@ -320,25 +320,23 @@ static void decode_section(Reader *r, SectionId id, SectionId previous)
     }
 }
 
-static const struct {
-    const char *title;
-    uint8_t rank; /* in the order that they must have */
-} sections[SECTION_ID_COUNT] = {
-    [SECTION_CUSTOM] = {"a custom section", 0},
-    [SECTION_TYPE] = {"the type section", 1},
-    [SECTION_IMPORT] = {"the import section", 2},
-    [SECTION_FUNCTION] = {"the function section", 3},
-    [SECTION_TABLE] = {"the table section", 4},
-    [SECTION_MEMORY] = {"the memory section", 5},
-    [SECTION_TAG] = {"the tag section", 6},
-    [SECTION_GLOBAL] = {"the global section", 7},
-    [SECTION_EXPORT] = {"the export section", 8},
-    [SECTION_START] = {"the start section", 9},
-    [SECTION_ELEM] = {"the element section", 10},
-    [SECTION_DATA_COUNT] = {"the data count section", 11},
-    [SECTION_CODE] = {"the code section", 12},
-    [SECTION_DATA] = {"the data section", 13},
+static const char *const titles[SECTION_ID_COUNT] = {
+    [SECTION_CUSTOM] = "a custom section",   [SECTION_TYPE] = "the type section",
+    [SECTION_IMPORT] = "the import section", [SECTION_FUNCTION] = "the function section",
+    [SECTION_TABLE] = "the table section",   [SECTION_MEMORY] = "the memory section",
+    [SECTION_TAG] = "the tag section",       [SECTION_GLOBAL] = "the global section",
+    [SECTION_EXPORT] = "the export section", [SECTION_START] = "the start section",
+    [SECTION_ELEM] = "the element section",  [SECTION_DATA_COUNT] = "the data count section",
+    [SECTION_CODE] = "the code section",     [SECTION_DATA] = "the data section",
 };
+
+static uint32_t rank_of(SectionId id)
+{
+    uint32_t rank = 0;
+    while (section_order[rank] != id)
+        rank++;
+    return rank;
+}
 
 static void decode_header(ByteCursor *in)
 {
@@ -363,9 +361,9 @@ static SectionId decode_section_id(ByteCursor *file, SectionId previous)
     if (id >= SECTION_ID_COUNT)
         malformed(file, 1, "malformed section id: expected 0 to %d, found %d", SECTION_ID_COUNT - 1,
                   id);
-    if (id != SECTION_CUSTOM && sections[id].rank <= sections[previous].rank)
-        malformed(file, 1, "sections out of order: found %s after %s", sections[id].title,
-                  sections[previous].title);
+    if (id != SECTION_CUSTOM && rank_of(id) <= rank_of(previous))
+        malformed(file, 1, "sections out of order: found %s after %s", titles[id],
+                  titles[previous]);
     return id;
 }
 
@@ -374,7 +372,7 @@ static Bytes decode_payload(ByteCursor *file, SectionId id)
     uint32_t size = take_u32(file);
     if (size > cursor_left(file))
         malformed(file, 0, "the input is truncated: expected %u bytes in %s, found %zu", size,
-                  sections[id].title, cursor_left(file));
+                  titles[id], cursor_left(file));
     return take_bytes(file, size);
 }
 
@@ -389,7 +387,7 @@ void decode_sections(Reader *r)
         Bytes payload = decode_payload(&file, id);
         r->decoder.in = cursor_over(file.context, module->input, payload);
         decode_section(r, id, previous);
-        expect_used_up(&r->decoder.in, sections[id].title);
+        expect_used_up(&r->decoder.in, titles[id]);
         if (id != SECTION_CUSTOM) {
             module->sections[id] = payload;
             previous = id;
