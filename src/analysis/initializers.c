@@ -55,6 +55,24 @@ Constants find_constants(Arena *arena, const Module *module)
     return constants;
 }
 
+bool same_value(Instr a, Instr b)
+{
+    if (a.op != b.op || a.op == REF_NULL)
+        return a.op == b.op;
+    return instr_bits(&a) == instr_bits(&b)
+           && (a.count == 0 || memcmp(a.list, b.list, a.count * sizeof *a.list) == 0);
+}
+
+Type value_type(const Module *module, Instr value)
+{
+    switch (value.op) {
+    case GLOBAL_GET: return module->globals.items[value.a].type;
+    case REF_NULL: return value.a;
+    case REF_FUNC: return ref_type(heap_of_id(function_at(module, value.a)->type), false);
+    default: return op_info(value.op)->result;
+    }
+}
+
 static bool may_give_null(const Module *module, const Instr *instr)
 {
     return instr->op == REF_NULL
@@ -72,6 +90,14 @@ Effects initializer_effects(const Module *module, ConstExpr expr)
             effects |= FX_TRAP;
     }
     return effects;
+}
+
+bool entries_may_trap(const Module *module, const Elem *elem)
+{
+    VEC_FOR (const ConstExpr, entry, elem->entries)
+        if (entry->count > 1 && initializer_effects(module, *entry) & FX_TRAP)
+            return true;
+    return false;
 }
 
 uint32_t initializer_size(ConstExpr expr)

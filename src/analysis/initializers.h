@@ -14,8 +14,12 @@ typedef struct Constants {
 Constants find_constants(Arena *arena, const Module *module);
 Instr fold_initializer(const Constants *constants, ConstExpr expr);
 
+bool same_value(Instr a, Instr b);                  /* also for `global.get` */
+Type value_type(const Module *module, Instr value); /* the same */
+
 /* What evaluating it may do: FX_FRESH, FX_TRAP, both or nothing. */
 Effects initializer_effects(const Module *module, ConstExpr expr);
+bool entries_may_trap(const Module *module, const Elem *elem);
 
 uint32_t initializer_size(ConstExpr expr); /* as `instr_size` has it, without the `end` */
 ConstExpr initializer_of(Arena *arena, Instr instr);

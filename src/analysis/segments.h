@@ -13,6 +13,14 @@ typedef struct Placement {
 Placement place_elem(const Constants *constants, const Elem *elem);
 Placement place_data(const Constants *constants, const Data *data);
 
+/* The constant for an offset in a table or memory whose addresses have type `address`. */
+static inline Instr offset_constant(Type address, uint64_t offset)
+{
+    return (Instr){.op = address == TYPE_I64 ? I64_CONST : I32_CONST,
+                   .a = (uint32_t)offset,
+                   .b = (uint32_t)(offset >> 32)};
+}
+
 /* A stretch of a table or memory, filled from the segment's position `skipped` on. */
 typedef struct Span {
     uint64_t start, end;

@@ -50,6 +50,12 @@ Tables *find_table_facts(Arena *arena, Module *module, const Census *census)
     return tables;
 }
 
+bool table_is_only_called(const Module *module, const Census *census, TableId id)
+{
+    return !is_public(module, census, SPACE_TABLE, id)
+           && !usage_has(&census->of[SPACE_TABLE][id], ACCESS_READ);
+}
+
 Slot slot_holding(Instr value)
 {
     if (value.op == REF_FUNC)

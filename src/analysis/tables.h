@@ -18,6 +18,9 @@ typedef struct Tables {
 
 Tables *find_table_facts(Arena *arena, Module *module, const Census *census);
 
+/* Whether all that can be learned of the table's entries is what calling them does. */
+bool table_is_only_called(const Module *module, const Census *census, TableId id);
+
 typedef enum SlotKind {
     SLOT_FUNCTION,
     SLOT_NULL,
@@ -38,6 +41,12 @@ Slot table_slot(const Tables *tables, TableId table, uint64_t index);
 
 /* The same for a value of analysis/initializers.h. */
 Slot slot_holding(Instr value);
+
+/* A use of a type by a call through a table or a reference. */
+static inline bool is_indirect_call(Use use)
+{
+    return use.space == SPACE_TYPE && (use.access == ACCESS_CALL || use.access == ACCESS_TAIL_CALL);
+}
 
 typedef enum Verdict { VERDICT_NEVER, VERDICT_MAYBE, VERDICT_ALWAYS } Verdict;
 

@@ -49,12 +49,30 @@ static void add_function_cleanup(const Pipeline *p)
     repeat_from(p, first, 3);
 }
 
+/* Each of the first two leaves work for the other. */
+static void add_module_cleanup(const Pipeline *p)
+{
+    add(p, &remove_unused_module_elements_pass);
+    add(p, &simplify_globals_pass);
+    add(p, &remove_unused_module_elements_pass);
+}
+
+static void add_layout(const Pipeline *p)
+{
+    add(p, &pack_data_pass);
+    add(p, &pack_elements_pass);
+    add(p, &reorder_items_pass);
+}
+
 void plan_add_level(Plan *plan, Goal goal)
 {
     Pipeline pipeline = {.plan = plan, .goal = goal};
     const Pipeline *p = &pipeline;
     if (goal.optimize == 0 && goal.shrink == 0)
         return;
+    add_module_cleanup(p);
+    add(p, &directize_pass);
     add_function_cleanup(p);
-    (void)add;
+    add_module_cleanup(p);
+    add_layout(p);
 }

@@ -1,0 +1,136 @@
+/* pack-data: cut active data segments anew, so that they write the same bytes in less space.
+ *
+ *     (data (i32.const 0) "a\00\00...\00b")  =>  (data (i32.const 0) "a") (data (i32.const 99) "b")
+ *     (data (i32.const 0) "a") (data (i32.const 2) "b")  =>  (data (i32.const 0) "a\00b")
+ *
+ * Zeros are left out, and gaps filled with them, only in a memory that is known to start as zeros.
+ * passes/module/image.h says which segments are free to change. A passive segment that is only
+ * ever dropped loses its bytes, and equal ones that are never dropped become one. It reads the
+ * data once. */
+#include "passes/module/image.h"
+#include "passes/module/rename.h"
+#include "passes/plan.h"
+#include "support/bitset.h"
+#include "support/sort.h"
+#include "validate/limits.h"
+
+enum { COUNT_REMOVED, COUNT_ADDED, COUNT_PASSIVE };
+
+/* A header is an address, which does not compress, and the zeros that it replaces do: it costs
+ * about three bytes after brotli. So a cut must save this much more than nothing, by `shrink`. */
+static const uint8_t least_saving[] = {8, 24, 0};
+
+/* No header is shorter than this. */
+enum { LEAST_HEADER_SIZE = 5 };
+
+/* What cutting before run `i` saves over joining it to the one before. */
+static int64_t saving_at(const Image *image, Runs runs, uint32_t i)
+{
+    Run before = runs.items[i - 1];
+    Run run = runs.items[i];
+    uint64_t gap = MIN(run.start - before.end, (uint64_t)INT32_MAX);
+    uint64_t shorter = MIN(run.end - run.start, before.end - before.start);
+    return (int64_t)gap - segment_header_size(image, run.start, shorter);
+}
+
+/* Joins runs across all gaps but those that are most worth a cut. */
+static Runs join_runs(ModuleRun *run, const Image *image, Runs runs, uint32_t most)
+{
+    VEC(Keyed) cuts = {0};
+    for (uint32_t i = 1; i < runs.count; i++) {
+        int64_t saving = saving_at(image, runs, i);
+        if (saving > least_saving[MIN(run->goal.shrink, COUNT_OF(least_saving) - 1)])
+            VEC_PUSH(run->arena, cuts, (Keyed){~(uint64_t)saving, i});
+    }
+    if (cuts.count >= most) {
+        sort_keyed(run->arena, cuts.items, cuts.count);
+        cuts.count = most - 1;
+    }
+    Bitset is_cut = bitset_new(run->arena, runs.count);
+    VEC_FOR (Keyed, each, cuts)
+        bitset_add(&is_cut, each->value);
+
+    Runs joined = {0};
+    for (uint32_t i = 0; i < runs.count; i++) {
+        if (i == 0 || bitset_has(&is_cut, i))
+            VEC_PUSH(run->arena, joined, runs.items[i]);
+        VEC_LAST(joined).end = runs.items[i].end;
+    }
+    return joined;
+}
+
+static bool pack_image(ModuleRun *run, const Image *image, uint32_t *spare_segments)
+{
+    uint32_t most = image->segments.count + *spare_segments;
+    Runs runs = find_runs(run->arena, image, LEAST_HEADER_SIZE);
+    if (image->starts_as_zeros)
+        runs = join_runs(run, image, runs, most);
+
+    uint64_t size = 0;
+    VEC_FOR (Run, each, runs)
+        size += segment_header_size(image, each->start, each->end - each->start)
+                + (each->end - each->start);
+    if (size >= image->encoded_size)
+        return false;
+
+    Module *module = run->module;
+    DataId first_new = module->datas.count;
+    VEC_FOR (Run, each, runs)
+        add_segment(module, image, each->start, image_bytes(module->arena, image, *each));
+    replace_segments(run->arena, module, image, first_new);
+    *spare_segments = most - runs.count;
+    run->counters[COUNT_REMOVED] += image->segments.count;
+    run->counters[COUNT_ADDED] += runs.count;
+    return true;
+}
+
+static uint32_t pack_passive(ModuleRun *run, const Census *census)
+{
+    Renaming renaming = {0};
+    NameMap seen = {0};
+    uint32_t emptied = 0;
+    for (DataId id = 0; id < run->module->datas.count; id++) {
+        Data *data = &run->module->datas.items[id];
+        const Usage *usage = &census->of[SPACE_DATA][id];
+        if (data->item.removed || data->mode != SEGMENT_PASSIVE)
+            continue;
+        if (usage->writes == usage->in_code && data->bytes.size > 0) {
+            data->bytes.size = 0;
+            emptied++;
+        }
+        if (usage->writes > 0 && data->bytes.size > 0)
+            continue;
+        uint32_t *first = name_map_at(run->arena, &seen, data->bytes);
+        if (*first == NO_ID)
+            *first = id;
+        else
+            rename_item(run, &renaming, SPACE_DATA, id, *first);
+    }
+    return emptied + apply_renaming(run, &renaming);
+}
+
+static bool pack_data(ModuleRun *run)
+{
+    Module *module = run->module;
+    if (module->datas.count == 0)
+        return false;
+    Census census = take_census(run->arena, module);
+    uint32_t passive = pack_passive(run, &census);
+    run->counters[COUNT_PASSIVE] += passive;
+
+    uint32_t count = items_in_order(run->arena, module, SPACE_DATA).count;
+    uint32_t spare_segments = count < ENGINE_DATA_SEGMENTS ? ENGINE_DATA_SEGMENTS - count : 0;
+    bool changed = passive > 0;
+    Images images = find_images(run->arena, module, &census);
+    for (MemoryId id = 0; id < module->memories.count; id++)
+        if (images.of[id].segments.count > 0)
+            changed |= pack_image(run, &images.of[id], &spare_segments);
+    return changed;
+}
+
+const Pass pack_data_pass = {
+    .name = "pack-data",
+    .summary = "split and join data segments around runs of zeros",
+    .run_module = pack_data,
+    .counters = {"segments_removed", "segments_added", "passive_segments"},
+};
