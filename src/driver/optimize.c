@@ -251,6 +251,11 @@ static void optimize_component(Run *run)
         fail(context, FAIL_USAGE, "this is a component, and only a module can be written as text");
     if (source_map_of(run->request).data || options->write.source_map_url)
         fail(context, FAIL_USAGE, "this is a component, and only a module can have a source map");
+    VEC_FOR (Step, step, options->plan.steps)
+        if (step->pass->traits & PASS_CHANGES_NAMES)
+            fail(context, FAIL_USAGE,
+                 "this is a component, and --%s would change the names that link its modules",
+                 step->pass->name);
     run->outcome->output_binary =
         rewrite_component(run->arena, run->request->input, optimize_module, run);
 }

@@ -33,15 +33,17 @@ static bool read_hint(HintReader *r, ByteCursor *in, FuncId id)
     Module *module = r->module;
     uint32_t offset = take_u32(in);
     Hint hint = {.payload = take_sized(in)};
-    if (id >= module->functions.count || offset >= function_at(module, id)->source.size)
+    if (id >= module->functions.count)
+        return false;
+    Bytes body = function_at(module, id)->source; /* an import has none, but may have hints */
+    if (offset ? offset >= body.size : !hint_fits(r->kind, NO_OP))
         return false;
     if (r->kind == HINT_BRANCH && (hint.payload.size != 1 || hint.payload.data[0] > 1))
         return false;
     if (r->kind == HINT_CALL_TARGETS && !read_call_targets(module, &hint))
         return false;
 
-    uint32_t start = input_offset(module, function_at(module, id)->source);
-    Origin origin = offset ? (start + offset) << ORIGIN_SHIFT : NO_ORIGIN;
+    Origin origin = offset ? (input_offset(module, body) + offset) << ORIGIN_SHIFT : NO_ORIGIN;
     hints_add(module->arena, r->hints, r->kind, id, origin, hint);
     module->tracks_origins |= origin != NO_ORIGIN;
     return true;

@@ -55,6 +55,8 @@ static bool is_indirect_call(Op op)
 
 bool hint_fits(HintKind kind, Op op)
 {
+    if (op == NO_OP)
+        return kind != HINT_BRANCH && kind != HINT_CALL_TARGETS;
     switch (kind) {
     case HINT_BRANCH: return op == IF || op == BR_IF;
     case HINT_FREQUENCY:

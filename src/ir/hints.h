@@ -23,7 +23,9 @@ typedef enum HintKind {
 
 const char *hint_section_name(HintKind kind);
 HintKind hint_kind_named(Bytes section_name); /* or NO_HINT */
-bool hint_fits(HintKind kind, Op op);         /* whether it makes sense on that instruction */
+
+/* Whether it makes sense on that instruction, or with NO_OP on a function. */
+bool hint_fits(HintKind kind, Op op);
 
 typedef struct CallTarget {
     FuncId function; /* a pass may have removed it */

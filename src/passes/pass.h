@@ -55,6 +55,8 @@ typedef enum PassTraits {
     PASS_TRANSFORMS = 1 << 1,
     /* It looks at no body, so the functions need no trees for it. */
     PASS_IGNORES_BODIES = 1 << 2,
+    /* It renames or removes imports or exports, which a component refers to by name. */
+    PASS_CHANGES_NAMES = 1 << 3,
 } PassTraits;
 
 /* A pass has either `run_function` or `run_module`. Function passes that follow one another make a

@@ -30,11 +30,12 @@ static bool put_hint(const Writer *w, Buffer *out, HintKind kind, const Hint *hi
 }
 
 /* A function's entry in the section for `kind`, or nothing. */
-static Bytes encode_hints(const Writer *w, Worker *worker, const PlacedCode *placed, HintKind kind)
+static Bytes encode_hints(const Writer *w, Arena *arena, Arena *scratch, const PlacedCode *placed,
+                          HintKind kind)
 {
     const Module *module = w->module;
     const FlatCode *code = placed->code;
-    Buffer entries = {.arena = worker->scratch};
+    Buffer entries = {.arena = scratch};
     uint32_t count =
         put_hint(w, &entries, kind, function_hint(module, kind, placed->function), (Mark){0});
     for (uint32_t i = 0; code->origins && i < code->instrs.count; i++) {
@@ -44,7 +45,7 @@ static Bytes encode_hints(const Writer *w, Worker *worker, const PlacedCode *pla
     if (count == 0)
         return (Bytes){0};
 
-    Buffer out = {.arena = worker->results};
+    Buffer out = {.arena = arena};
     put_uleb(&out, index_of(w, SPACE_FUNC, placed->function));
     put_uleb(&out, count);
     put_bytes(&out, buffer_bytes(&entries));
@@ -81,20 +82,26 @@ void follow_origins(const Writer *w, Worker *worker, const PlacedCode *placed, E
     body->hints = NEW_ARRAY(worker->results, Bytes, NO_HINT);
     for (HintKind kind = 0; kind < NO_HINT; kind++)
         if (module_has_hints(w->module, kind))
-            body->hints[kind] = encode_hints(w, worker, placed, kind);
+            body->hints[kind] = encode_hints(w, worker->results, worker->scratch, placed, kind);
 }
 
 Rope write_hint_section(const Writer *w, HintKind kind)
 {
-    Rope section = rope_new(w->arena);
+    const Numbering *functions = &w->spaces[SPACE_FUNC];
+    Rope entries = rope_new(w->arena);
     uint32_t count = 0;
-    for (uint32_t i = 0; module_has_hints(w->module, kind) && i < w->body_count; i++)
-        count += w->bodies[i].hints[kind].size > 0;
-    if (count == 0)
-        return section;
-    put_uleb(&section.own, count);
-    for (uint32_t i = 0; i < w->body_count; i++)
-        rope_borrow(&section, w->bodies[i].hints[kind]);
+    for (uint32_t i = 0; module_has_hints(w->module, kind) && i < functions->ids.count; i++) {
+        PlacedCode import = {functions->ids.items[i], &(FlatCode){.origins = NULL}, NULL};
+        Bytes entry = i < functions->import_count
+                          ? encode_hints(w, w->arena, w->arena, &import, kind)
+                          : w->bodies[i - functions->import_count].hints[kind];
+        rope_borrow(&entries, entry);
+        count += entry.size > 0;
+    }
+    Rope section = rope_new(w->arena);
+    if (count > 0)
+        put_uleb(&section.own, count);
+    rope_append(&section, &entries);
     return section;
 }
 

@@ -174,7 +174,7 @@ const Pass minify_imports_pass = {
     .summary = "shorten the names of imports from env and wasi_*",
     .run_module = minify_imports,
     .counters = {"renamed"},
-    .traits = PASS_TRANSFORMS | PASS_IGNORES_BODIES,
+    .traits = PASS_TRANSFORMS | PASS_CHANGES_NAMES | PASS_IGNORES_BODIES,
 };
 
 const Pass minify_imports_and_exports_pass = {
@@ -182,7 +182,7 @@ const Pass minify_imports_and_exports_pass = {
     .summary = "shorten those, and the names of exports",
     .run_module = minify_imports_and_exports,
     .counters = {"renamed"},
-    .traits = PASS_TRANSFORMS | PASS_IGNORES_BODIES,
+    .traits = PASS_TRANSFORMS | PASS_CHANGES_NAMES | PASS_IGNORES_BODIES,
 };
 
 const Pass minify_imports_and_exports_and_modules_pass = {
@@ -190,5 +190,5 @@ const Pass minify_imports_and_exports_and_modules_pass = {
     .summary = "shorten all names, and import from module \"a\"",
     .run_module = minify_everything,
     .counters = {"renamed"},
-    .traits = PASS_TRANSFORMS | PASS_IGNORES_BODIES,
+    .traits = PASS_TRANSFORMS | PASS_CHANGES_NAMES | PASS_IGNORES_BODIES,
 };

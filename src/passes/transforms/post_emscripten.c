@@ -117,5 +117,5 @@ const Pass post_emscripten_pass = {
     .summary = "remove the data and exports that only emcc reads",
     .run_module = post_emscripten,
     .counters = {"bytes_erased", "exports_removed"},
-    .traits = PASS_TRANSFORMS,
+    .traits = PASS_TRANSFORMS | PASS_CHANGES_NAMES,
 };

@@ -204,9 +204,7 @@ static void parse_hint(Code *code, Op op, bool is_repeated)
     expect_close(c);
 
     /* The validator does not look at custom sections, so this rule is checked here. */
-    bool fits =
-        op == NO_OP ? kind != HINT_BRANCH && kind != HINT_CALL_TARGETS : hint_fits(kind, op);
-    if (!fits)
+    if (!hint_fits(kind, op))
         fail_at(c->arena->context, FAIL_INVALID, token->offset, "@%s does not apply to %s", name,
                 op == NO_OP ? "a function" : op_info(op)->text);
     Output *hints = &code->hints[kind];

@@ -325,13 +325,25 @@ static void parse_locals(Code *code)
     encode_locals(&code->out->bytes, runs, types.count);
 }
 
-static void parse_function(Parser *p, const Token *start, uint32_t index, const Token *hints)
+static Code begin_function(Parser *p, Output *body, const Token *hints)
 {
-    Output body = output_new(p->scratch);
-    Code code = begin_code(p, &body);
+    Code code = begin_code(p, body);
     code.is_function = true;
     if (hints)
         attach_hints(&code, hints, NO_OP);
+    return code;
+}
+
+static void append_hints(const Code *code, uint32_t index)
+{
+    for (int kind = 0; kind < NO_HINT; kind++)
+        append_indexed(&code->parser->out.hints[kind], index, &code->hints[kind]);
+}
+
+static void parse_function(Parser *p, const Token *start, uint32_t index, const Token *hints)
+{
+    Output body = output_new(p->scratch);
+    Code code = begin_function(p, &body, hints);
     take_priority_hint(&code);
     uint32_t type = parse_type_use(p, &code.locals);
     take_priority_hint(&code);
@@ -345,8 +357,7 @@ static void parse_function(Parser *p, const Token *start, uint32_t index, const 
     append_output(&out->sections[SECTION_CODE], &body);
     append_indexed(&out->local_names, index, &code.locals.names);
     append_indexed(&out->label_names, index, &code.label_names);
-    for (int kind = 0; kind < NO_HINT; kind++)
-        append_indexed(&out->hints[kind], index, &code.hints[kind]);
+    append_hints(&code, index);
 }
 
 static void parse_initializer(Parser *p, Output *out)
@@ -403,7 +414,9 @@ static void parse_extern_field(Parser *p, const Token *start, Space space, const
         add_export(p, token, expect_name(c), space, index);
         expect_close(c);
     }
-    if (!hints && take_form(c, "import")) {
+    if (take_form(c, "import")) {
+        Code code = begin_function(p, NULL, hints);
+        append_hints(&code, index);
         Buffer *out = begin_entry(&sections[SECTION_IMPORT], start);
         put_sized(out, expect_name(c));
         put_sized(out, expect_name(c));

@@ -112,27 +112,60 @@ static FormId import_form(Printer *p, const Import *import)
     say_definition(p, import->space, import->id);
     say_item_type(p, import->space, import->id);
     say(p, ")");
-    p->printed[import->space]++;
     return form_new(&p->forms, LAYOUT_PLAIN);
+}
+
+static bool has_hints(const Module *module, const Import *import)
+{
+    bool found = false;
+    for (HintKind kind = 0; import->space == SPACE_FUNC && kind < NO_HINT; kind++)
+        found |= function_hint(module, kind, import->id) != NULL;
+    return found;
+}
+
+/* Hints stand before `(func`, so the import goes inside. */
+static FormId hinted_import_form(Printer *p, const Import *import)
+{
+    say_function_hints(p, import->id);
+    say_definition(p, SPACE_FUNC, import->id);
+    say(p, " (import");
+    say_string(p, import->module);
+    say_string(p, import->field);
+    say(p, ")");
+    say_item_type(p, SPACE_FUNC, import->id);
+    return form_new(&p->forms, LAYOUT_PLAIN);
+}
+
+/* The form for the import at `*at`, and in a compact module for its like that follow it. */
+static FormId imports_form(Printer *p, uint32_t *at)
+{
+    const Module *module = p->module;
+    const Import *first = &module->imports.items[(*at)++];
+    if (has_hints(module, first))
+        return hinted_import_form(p, first);
+    say(p, "(import");
+    say_string(p, first->module);
+    if (!(module->used_features & FEATURE_COMPACT_IMPORTS))
+        return import_form(p, first);
+
+    const Import *all = module->imports.items;
+    while (*at < module->imports.count && bytes_equal(all[*at].module, first->module)
+           && !has_hints(module, &all[*at]))
+        ++*at;
+    FormId field = form_new(&p->forms, LAYOUT_TALL);
+    for (const Import *import = first; import < all + *at; import++) {
+        say(p, "(item");
+        form_adopt(&p->forms, field, import_form(p, import));
+    }
+    return field;
 }
 
 static void print_imports(Printer *p)
 {
-    const Import *imports = p->module->imports.items;
-    uint32_t count = p->module->imports.count;
-    bool is_compact = p->module->used_features & FEATURE_COMPACT_IMPORTS;
-    for (uint32_t i = 0; i < count;) {
-        Bytes module_name = imports[i].module;
-        say(p, "(import");
-        say_string(p, module_name);
-        FormId field =
-            is_compact ? form_new(&p->forms, LAYOUT_TALL) : import_form(p, &imports[i++]);
-        for (; is_compact && i < count && bytes_equal(imports[i].module, module_name); i++) {
-            say(p, "(item");
-            form_adopt(&p->forms, field, import_form(p, &imports[i]));
-        }
-        print_field(p, field);
-    }
+    for (uint32_t at = 0; at < p->module->imports.count;)
+        print_field(p, imports_form(p, &at));
+    VEC_FOR (Import, import, p->module->imports)
+        p->printed[import->space]++;
 }
 
 static void print_definitions(Printer *p, Space space)
