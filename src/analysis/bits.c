@@ -8,11 +8,6 @@ typedef struct LocalBits {
     uint32_t sets_left; /* `bits` holds for the local once this is zero */
 } LocalBits;
 
-static uint32_t bit_length(uint64_t value)
-{
-    return value ? 64 - (uint32_t)__builtin_clzll(value) : 0;
-}
-
 static uint32_t trailing_zeros(Bits x)
 {
     return bits_possible(x) ? (uint32_t)__builtin_ctzll(bits_possible(x)) : x.width;
@@ -79,11 +74,6 @@ static Bits product(Bits x, Bits y)
     uint64_t high = wraps ? 0 : ~low_bits(bit_length(greatest));
     return make_bits(high | low_bits(trailing_zeros(x) + trailing_zeros(y)), 0, x.width,
                      (uint32_t)x.signed_width + y.signed_width);
-}
-
-static uint64_t rotate_left(uint64_t value, uint32_t count, uint32_t width)
-{
-    return count ? value << count | value >> (width - count) : value;
 }
 
 static Bits shift_by(Op op, Bits x, uint32_t count)

@@ -22,11 +22,23 @@ static inline uint64_t low_bits(uint32_t count)
     return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
 }
 
+/* The number of bits up to the highest 1. */
+static inline uint32_t bit_length(uint64_t value)
+{
+    return value ? 64 - (uint32_t)__builtin_clzll(value) : 0;
+}
+
 /* The lowest `count` bits of `value`, from 1 to 64, as a signed number. */
 static inline int64_t sign_extend(uint64_t value, uint32_t count)
 {
     uint64_t sign = UINT64_C(1) << (count - 1);
     return (int64_t)(((value & low_bits(count)) ^ sign) - sign);
+}
+
+/* `count` is less than `width`, and `value` has no bit above it. */
+static inline uint64_t rotate_left(uint64_t value, uint32_t count, uint32_t width)
+{
+    return count ? (value << count | value >> (width - count)) & low_bits(width) : value;
 }
 
 extern const uint16_t narrow_twins[OP_COUNT], wide_twins[OP_COUNT]; /* zero for none */

@@ -12,6 +12,7 @@ ModuleRun module_run_for(Manager *manager, uint32_t step)
         .pool = manager->pool,
         .goal = manager->plan->steps.items[step].goal,
         .argument = manager->plan->steps.items[step].argument,
+        .observer = manager->plan->steps.items[step].observer,
         .counters = manager->record->steps[step].counters,
         .output = &manager->record->output,
         .manager = manager,

@@ -38,6 +38,7 @@ typedef struct ModuleRun {
     Pool *pool;
     Goal goal;
     const char *argument; /* from `--name=argument`, or null */
+    const void *observer; /* the step's, or null */
     uint64_t *counters;
     Buffer *output; /* what the program is to print on its standard output */
     Manager *manager;

@@ -16,6 +16,7 @@ const Pass *find_pass(const char *name); /* or null */
 typedef struct Step {
     const Pass *pass;
     const char *argument;
+    const void *observer; /* for tests; the pass's header says what it is */
     Goal goal;
     bool skipped;         /* by the user's order, or after the gate rejected it */
     bool from_level;      /* part of a level's pipeline, rather than asked for by name */
