@@ -136,6 +136,8 @@ static void leave(Scheduler *s, Node n)
     case SEQ:
     case BLOCK:
     case LOOP:
+        if (op == BLOCK && is_merged_block(f, n) && diverges(f, first_child(f, n)))
+            break; /* its child gave no value to stand for it */
         if (!is_fenced(f, n))
             return;
         take_values(s, s->values.count - VEC_POP(s->fences));

@@ -46,7 +46,22 @@ static void repeat_from(const Pipeline *p, uint32_t first, uint8_t limit)
 static void add_function_cleanup(const Pipeline *p)
 {
     uint32_t first = p->plan->steps.count;
+    add(p, &dce_pass);
+    add(p, &simplify_branches_pass);
+    add(p, &split_locals_pass);
+    add(p, &sink_values_pass);
+    add(p, &merge_tails_pass);
     repeat_from(p, first, 3);
+}
+
+/* Once locals are shared, more code looks alike, and the arms that held only copies are empty. */
+static void add_function_finish(const Pipeline *p)
+{
+    add(p, &coalesce_locals_pass);
+    add(p, &merge_tails_pass);
+    add(p, &simplify_branches_pass);
+    add(p, &sink_values_pass);
+    add(p, &finish_branches_pass);
 }
 
 /* Each of the first two leaves work for the other. */
@@ -74,5 +89,6 @@ void plan_add_level(Plan *plan, Goal goal)
     add(p, &directize_pass);
     add_function_cleanup(p);
     add_module_cleanup(p);
+    add_function_finish(p);
     add_layout(p);
 }
