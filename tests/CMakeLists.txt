@@ -26,6 +26,15 @@ foreach(source ${test_programs})
   target_link_libraries(${name} PRIVATE wopt_core)
 endforeach()
 
+# These two can be told to run out of memory or threads.
+add_library(faults INTERFACE)
+target_sources(faults INTERFACE faults/faults.c)
+target_include_directories(faults INTERFACE faults)
+target_link_options(faults INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=free,--wrap=pthread_create)
+add_executable(wopt-with-faults ../tools/wopt.c)
+target_link_libraries(wopt-with-faults PRIVATE faults wopt_core)
+target_link_libraries(unit-api PRIVATE faults)
+
 # `build/lit PATH...` runs any lit files or folders with the programs of that build.
 configure_file(lit.in ${PROJECT_BINARY_DIR}/lit @ONLY)
 file(GLOB lit_areas CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lit/*)

@@ -3,6 +3,7 @@
 
 #include "driver/flags.h"
 #include "driver/report.h"
+#include "support/file.h"
 
 #include <stdlib.h>
 
@@ -26,11 +27,6 @@ typedef struct Setup {
     const char *const *arguments;
     size_t count;
 } Setup;
-
-static bool is_standard_stream(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
 
 static void require_distinct(Context *context, const char *a, const char *b, const char *roles)
 {

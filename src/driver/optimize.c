@@ -87,13 +87,10 @@ static const char *function_text(Arena *arena, const Module *module, FuncId id)
     return buffer_text(&text);
 }
 
-/* Takes the rejections out of the record, while their functions can still be named. */
-static void collect_rejections(Run *run, const Module *module, RunRecord *record)
+/* While their functions can still be named. */
+static void collect_rejections(Run *run, const Module *module, const RunRecord *record)
 {
     VEC_FOR (Rejection, each, record->rejections) {
-        if (each->pass->traits & PASS_TRANSFORMS)
-            fail(run->arena->context, FAIL_INTERNAL, "a bug in wopt: --%s gave invalid code: %s",
-                 each->pass->name, each->reason);
         Rejected rejected = {each->pass, NULL, each->reason};
         if (each->function != NO_FUNC)
             rejected.function = function_text(run->arena, module, each->function);
@@ -103,7 +100,6 @@ static void collect_rejections(Run *run, const Module *module, RunRecord *record
                               each->pass->name,
                               rejected.function ? rejected.function : "the module", each->reason));
     }
-    record->rejections.count = 0;
 }
 
 static LargeFunctions find_largest(Arena *arena, const Module *module)
@@ -133,9 +129,7 @@ static Module *read_and_run(Run *run, Bytes binary, Plan *plan, RunRecord *recor
                       .after_watched = dump_module};
     for (;;) {
         Module *module = read_input(run, arena_new(run->arena->context), binary);
-        bool is_done = run_plan(module, run->pool, plan, &hooks, record);
-        collect_rejections(run, module, record);
-        if (is_done)
+        if (run_plan(module, run->pool, plan, &hooks, record))
             return module;
         arena_free(module->arena);
     }
@@ -145,6 +139,7 @@ static Product produce(Run *run, Bytes binary, Plan *plan)
 {
     RunRecord record = {.arena = run->arena, .output = {.arena = run->arena}};
     Module *module = read_and_run(run, binary, plan, &record);
+    collect_rejections(run, module, &record);
     Product product = {.steps = record.steps, .printed = buffer_bytes(&record.output)};
     product.features = module->features;
     if (run->options->summary)

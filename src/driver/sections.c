@@ -8,11 +8,8 @@
 
 static const char *standard_name(uint8_t id, bool in_component)
 {
-    static const char *const names[SECTION_ID_COUNT] = {
-        "custom", "type",  "import",  "function", "table", "memory",     "global",
-        "export", "start", "element", "code",     "data",  "data_count", "tag"};
     if (!in_component)
-        return names[id];
+        return section_keyword(id);
     return id == COMPONENT_CORE_MODULE ? "core_module"
            : id == COMPONENT_NESTED    ? "component"
                                        : "other";

@@ -14,7 +14,8 @@ enum { READ_STEP = 1 << 16, MOST_LINKS = 40, MOST_NAME_TRIES = 1000 };
 /* What the arena has to undo if the work on a file stops half way. */
 typedef struct OpenFile {
     Arena *arena;
-    const char *verb, *path; /* for messages */
+    const char *path;
+    const char *name, *verb; /* for messages */
     int descriptor;
     const char *temporary, *target; /* of a replacement that is not yet in place */
 } OpenFile;
@@ -28,10 +29,11 @@ static void abandon(void *argument)
         unlink(file->temporary);
 }
 
-static OpenFile *track(Arena *arena, const char *verb, const char *path)
+static OpenFile *track(Arena *arena, const char *verb, const char *stream, const char *path)
 {
     OpenFile *file = NEW(arena, OpenFile);
-    *file = (OpenFile){.arena = arena, .verb = verb, .path = path, .descriptor = -1};
+    *file =
+        (OpenFile){arena, path, is_standard_stream(path) ? stream : path, verb, .descriptor = -1};
     arena_defer(arena, abandon, file);
     return file;
 }
@@ -39,7 +41,7 @@ static OpenFile *track(Arena *arena, const char *verb, const char *path)
 static void require(const OpenFile *file, bool succeeded)
 {
     if (!succeeded)
-        fail(file->arena->context, FAIL_SYSTEM, "%s: cannot %s: %s", file->path, file->verb,
+        fail(file->arena->context, FAIL_SYSTEM, "%s: cannot %s: %s", file->name, file->verb,
              errno == EISDIR ? "it is a folder, not a file" : strerror(errno));
 }
 
@@ -50,21 +52,16 @@ static void close_file(OpenFile *file)
     require(file, close(descriptor) == 0);
 }
 
-static bool is_standard_stream(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
-
 static void check_size(const OpenFile *file, size_t size, size_t limit)
 {
     if (size > limit)
         fail(file->arena->context, FAIL_LIMIT, "%s: the file is larger than the limit of %zu bytes",
-             file->path, limit);
+             file->name, limit);
 }
 
 Bytes read_file(Arena *arena, const char *path, size_t limit)
 {
-    OpenFile *file = track(arena, "read", path);
+    OpenFile *file = track(arena, "read", "standard input", path);
     file->descriptor = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
     struct stat status = {0};
     require(file, file->descriptor >= 0 && fstat(file->descriptor, &status) == 0);
@@ -156,7 +153,7 @@ void write_files(Arena *arena, const FileContent *files, size_t count)
 {
     OpenFile **opened = NEW_ARRAY(arena, OpenFile *, count);
     for (size_t i = 0; i < count; i++) {
-        opened[i] = track(arena, "write", files[i].path);
+        opened[i] = track(arena, "write", "standard output", files[i].path);
         open_for_writing(opened[i]);
         write_and_close(opened[i], files[i].bytes);
     }

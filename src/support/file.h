@@ -5,6 +5,11 @@
 
 #include "support/arena.h"
 
+static inline bool is_standard_stream(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 /* A file of more than `limit` bytes fails with FAIL_LIMIT. */
 Bytes read_file(Arena *arena, const char *path, size_t limit);
 

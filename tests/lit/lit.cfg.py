@@ -1,4 +1,4 @@
-"""lit's settings. Run the tests through `build/lit`, which passes the two parameters."""
+"""lit's settings. Run the tests through `build/lit`, which passes the parameters."""
 
 import os
 from typing import Any
@@ -19,3 +19,4 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.substitutions.append(("%root", os.path.dirname(os.path.dirname(config.test_source_root))))
 config.substitutions.append(("%build", parameters["build"]))
+config.substitutions.append(("%cc", parameters["cc"]))

@@ -1,0 +1,15 @@
+;; A little of everything, for tests that need some module to work on.
+(module
+  (import "env" "log" (func $log (param i32)))
+  (memory (export "memory") 1)
+  (table funcref (elem $double $square))
+  (data (i32.const 16) "some data")
+  (func $double (param $x i32) (result i32)
+    (i32.mul (local.get $x) (i32.const 2)))
+  (func $square (param $x i32) (result i32)
+    (i32.mul (local.get $x) (local.get $x)))
+  (func $unused (result i32)
+    (i32.const 1234))
+  (func $main (export "main") (param $x i32) (result i32)
+    (call $log (i32.add (i32.const 20) (i32.const 22)))
+    (call_indirect (param i32) (result i32) (i32.extend8_s (local.get $x)) (i32.const 1))))

@@ -1,0 +1,101 @@
+/* wopt-misbehave PASS FLAGS... INPUT: runs the flags' plan with a bad pass before it, and prints
+ * the output as text, then the report. */
+#include "driver/report.h"
+#include "support/file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Makes each `i32.mul` an `i64.mul`, and each `i32.add` an `i32.xor`. Only the first is ill typed.
+ */
+static bool swap_operators(FuncRun *run)
+{
+    Body *f = run->body;
+    bool changed = false;
+    FOR_NODES (n, f) {
+        if (op_of(f, n) == I32_MUL || op_of(f, n) == I32_ADD) {
+            set_op(f, n, op_of(f, n) == I32_MUL ? I64_MUL : I32_XOR);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static bool swap_in_module(ModuleRun *run)
+{
+    run->module->exports.count = 0;
+    return edit_bodies(run, NULL, 0, swap_operators, NULL);
+}
+
+static bool use_sign_extension(FuncRun *run)
+{
+    Body *f = run->body;
+    prepend(f, f->root, new_drop(f, new_unary(f, I32_EXTEND16_S, new_i32(f, 0))));
+    return true;
+}
+
+static bool remove_memory(ModuleRun *run)
+{
+    run->module->memories.items[0].item.removed = true;
+    return true;
+}
+
+static bool add_padding(ModuleRun *run)
+{
+    static const uint8_t padding[1000];
+    VEC_PUSH(run->module->arena, run->module->customs,
+             (CustomSection){.name = bytes_of("padding"), .payload = {padding, sizeof padding}});
+    return true;
+}
+
+static const Pass bad_passes[] = {
+    {.name = "function", .run_function = swap_operators},
+    {.name = "module", .run_module = swap_in_module},
+    {.name = "transform", .run_module = swap_in_module, .traits = PASS_TRANSFORMS},
+    {.name = "feature", .run_function = use_sign_extension},
+    {.name = "dangling", .run_module = remove_memory},
+    {.name = "level", .run_module = add_padding},
+};
+
+typedef struct Program {
+    Context context;
+    const char *const *arguments;
+    size_t count;
+} Program;
+
+static void put_first(Plan *plan, const char *name)
+{
+    const Pass *pass = bad_passes;
+    while (strcmp(pass->name, name) != 0)
+        if (++pass == bad_passes + COUNT_OF(bad_passes))
+            fail(plan->arena->context, FAIL_USAGE, "no bad pass is called %s", name);
+    Plan rest = *plan;
+    *plan = (Plan){.arena = rest.arena};
+    plan_add_pass(plan, pass, (Goal){0}, NULL);
+    VEC_LAST(plan->steps).from_level = strcmp(name, "level") == 0;
+    VEC_FOR (Step, step, rest.steps)
+        VEC_PUSH(plan->arena, plan->steps, *step);
+}
+
+static void run(void *argument)
+{
+    Program *program = argument;
+    Arena *arena = arena_new(&program->context);
+    Options *options = parse_options(arena, program->arguments + 1, program->count - 1);
+    put_first(&options->plan, program->arguments[0]);
+    Request request = {.options = options};
+    request.input = read_file(arena, program->arguments[program->count - 1], SIZE_MAX);
+    const Optimized *result = optimize(arena, pool_new(arena, options->threads), &request);
+    FileContent printed[] = {{"-", result->output}, {"-", json_report(arena, options, result)}};
+    write_files(arena, printed, COUNT_OF(printed));
+}
+
+int main(int argc, const char *const *argv)
+{
+    Program program = {.arguments = argv + 1, .count = (size_t)argc - 1};
+    bool succeeded = argc > 2 && attempt(&program.context, run, &program);
+    if (!succeeded)
+        fprintf(stderr, "error: %s\n", program.context.failure.message);
+    context_release(&program.context);
+    return succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
+}
