@@ -68,7 +68,7 @@ uint32_t take_count(ByteCursor *in)
 {
     uint32_t count = take_u32(in);
     if (count > cursor_left(in))
-        malformed(in, 0, "unexpected end: expected a list of %u, found %zu more bytes", count,
+        malformed(in, 0, "unexpected end: expected a list of %u, found room for %zu", count,
                   cursor_left(in));
     return count;
 }
@@ -103,8 +103,8 @@ Bytes take_name(ByteCursor *in)
 void expect_used_up(const ByteCursor *in, const char *what)
 {
     if (in->at < in->end)
-        malformed(in, 0, "size mismatch: expected the end of %s, found %zu more bytes", what,
-                  cursor_left(in));
+        malformed(in, 0, "size mismatch: expected the end of %s, found %zu more byte%s", what,
+                  cursor_left(in), cursor_left(in) == 1 ? "" : "s");
 }
 
 typedef struct Trial {

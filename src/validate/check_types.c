@@ -64,8 +64,8 @@ void check_type_definition(Checker *c, TypeId id)
 static void check_fields(const Checker *c, const TypeDef *def, const TypeDef *super)
 {
     if (def->field_count < super->field_count)
-        reject(c, "sub type: expected at least the %u fields of its supertype, found %u",
-               super->field_count, def->field_count);
+        reject(c, "sub type: too few fields: expected %u or more, found %u", super->field_count,
+               def->field_count);
     for (uint32_t i = 0; i < super->field_count; i++) {
         Field field = def->fields[i], inherited = super->fields[i];
         if (field.is_mutable != inherited.is_mutable)

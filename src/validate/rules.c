@@ -110,8 +110,11 @@ void push_several(Checker *c, TypeList list)
 Item *known_item(const Checker *c, Space space, uint32_t id)
 {
     uint32_t count = item_count(c->module, space);
-    if (id >= count)
-        reject(c, "unknown %s %u: the module has %u", space_name(space), id, count);
+    if (id >= count) {
+        bool is_clamped = id == (space == SPACE_MEMORY ? LIMIT_MEMORIES : LIMIT_ITEMS);
+        reject(c, "unknown %s %u%s: the module has %u", space_name(space), id,
+               is_clamped ? " or higher" : "", count);
+    }
     Item *item = item_at(c->module, space, id);
     if (item->removed)
         reject(c, "unknown %s %u: it was removed", space_name(space), id);

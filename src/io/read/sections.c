@@ -257,8 +257,7 @@ static void expect_body_count(const Reader *r, uint32_t count)
     uint32_t expected = r->module->functions.count - r->first_body;
     if (count != expected)
         malformed(&r->decoder.in, 0,
-                  "function and code section have inconsistent lengths: expected %u bodies, "
-                  "found %u",
+                  "function and code section have inconsistent lengths: expected %u, found %u",
                   expected, count);
 }
 
@@ -397,7 +396,6 @@ void decode_sections(Reader *r)
         expect_body_count(r, 0);
     if (module->sections[SECTION_DATA_COUNT].data && r->data_count != module->datas.count)
         malformed(&file, 0,
-                  "data count and data section have inconsistent lengths: expected %u segments, "
-                  "found %u",
+                  "data count and data section have inconsistent lengths: expected %u, found %u",
                   r->data_count, module->datas.count);
 }
