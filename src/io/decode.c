@@ -281,8 +281,11 @@ static void decode_immediate(Decoder *d, Instr *instr, bool is_nullable_form)
     case IMM_MEMORY: instr->a = decode_memory_id(d); break;
     case IMM_DATA: instr->a = decode_data_id(d); break;
     case IMM_DATA_MEMORY:
+        instr->a = decode_data_id(d);
+        instr->b = decode_memory_id(d);
+        break;
     case IMM_MEMORY_MEMORY:
-        instr->a = immediate == IMM_DATA_MEMORY ? decode_data_id(d) : decode_memory_id(d);
+        instr->a = decode_memory_id(d);
         instr->b = decode_memory_id(d);
         break;
     case IMM_MEMARG:

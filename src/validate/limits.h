@@ -36,7 +36,7 @@ enum {
 
 enum {
     LIMIT_MODULE_SIZE = 1 << 30, /* an `Origin` has 30 bits for an offset */
-    LIMIT_ITEMS = 4000000,       /* of each kind, and of exports and custom sections */
+    LIMIT_ITEMS = 4000000,       /* of each kind, and of imports, exports and custom sections */
     LIMIT_MEMORIES = 65535,      /* an `Instr` has 16 bits for one */
     LIMIT_ELEM_ENTRIES = 16000000,
 

@@ -163,16 +163,36 @@ START_TEST(a_limit_admits_its_own_value)
     expect_failure(binary_of(subtype_chain(LIMIT_SUBTYPE_DEPTH + 1)), FAIL_LIMIT, "supertypes");
 }
 
+START_TEST(a_list_that_is_too_long_is_refused_before_it_is_read)
+{
+    for (SectionId id = SECTION_TYPE; id <= SECTION_TAG; id++) {
+        if (id == SECTION_START || id == SECTION_CODE || id == SECTION_DATA_COUNT)
+            continue;
+        uint32_t count = LIMIT_ITEMS + 1;
+        Buffer input = {.arena = arena};
+        put_bytes(&input, binary_of("(module)"));
+        put_byte(&input, id);
+        put_uleb(&input, uleb_size(count) + count);
+        put_uleb(&input, count);
+        put_bytes(&input, (Bytes){NEW_ARRAY(arena, uint8_t, count), count});
+        expect_failure(buffer_bytes(&input), FAIL_LIMIT, "too many");
+        ck_assert_uint_eq(context.failure.offset, input.size - count);
+        arena_reset(arena);
+    }
+}
+
 START_TEST(flat_code_has_its_origins_and_its_own_lists)
 {
     Module *module = module_of("(func (local $x i32) (block $out (br_table 0 1 (local.get $x))) "
                                "(br_table 0 (unreachable)))");
     module->tracks_origins = true;
     FlatCode code = decode_code(arena, module, 0);
+    ck_assert_ptr_nonnull(code.origins);
     for (uint32_t i = 0; i < code.instrs.count; i++)
         ck_assert_uint_eq(module->input.data[code.origins[i] >> ORIGIN_SHIFT],
                           op_info(code.instrs.items[i].op)->code);
-    ck_assert_mem_eq(code.instrs.items[2].list, ((uint32_t[]){0, 1}), 2 * sizeof(uint32_t));
+    ck_assert(code.instrs.items[2].list[0] == 0 && code.instrs.items[2].list[1] == 1);
+    ck_assert_ptr_ne(code.instrs.items[2].list, code.instrs.items[5].list);
     ck_assert(bytes_are(code.local_names.items[0].name, "x"));
     ck_assert(bytes_are(code.label_names.items[0].name, "out"));
 }
@@ -203,6 +223,7 @@ int main(void)
                      every_feature_has_names, a_failure_has_the_offset_of_its_cause,
                      a_module_that_is_cut_inside_a_section_is_malformed,
                      nesting_and_branch_tables_have_no_limit, a_limit_admits_its_own_value,
+                     a_list_that_is_too_long_is_refused_before_it_is_read,
                      flat_code_has_its_origins_and_its_own_lists,
                      an_edited_module_is_validated_as_it_will_be_written);
 }

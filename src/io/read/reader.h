@@ -26,6 +26,9 @@ void decode_type_section(Reader *r);
 /* Fails with FAIL_LIMIT if there are too many of `what`. */
 void expect_within(const ByteCursor *in, uint64_t count, uint32_t limit, const char *what);
 
+/* The length of a list that adds to `earlier` ones. It is refused before it takes any memory. */
+uint32_t take_count_within(ByteCursor *in, uint32_t earlier, uint32_t limit, const char *what);
+
 /* Notes that an item of `space` starts at the cursor, and returns its id. */
 uint32_t begin_item(Reader *r, Space space);
 

@@ -10,6 +10,13 @@ void expect_within(const ByteCursor *in, uint64_t count, uint32_t limit, const c
                 limit);
 }
 
+uint32_t take_count_within(ByteCursor *in, uint32_t earlier, uint32_t limit, const char *what)
+{
+    uint32_t count = take_count(in);
+    expect_within(in, (uint64_t)earlier + count, limit, what);
+    return count;
+}
+
 static void expect_room(const Reader *r, Space space, uint32_t more)
 {
     uint32_t limit = space == SPACE_MEMORY ? LIMIT_MEMORIES : LIMIT_ITEMS;
@@ -140,7 +147,8 @@ static void decode_compact_imports(Reader *r, Bytes module_name, bool share_type
     const uint8_t *shared_type = in->at;
     if (share_type)
         skip_import_type(r);
-    for (uint32_t count = take_count(in); count > 0; count--) {
+    uint32_t count = take_count_within(in, r->module->imports.count, LIMIT_ITEMS, "imports");
+    while (count-- > 0) {
         Bytes field = take_name(in);
         const uint8_t *after_name = in->at;
         in->at = share_type ? shared_type : after_name;
@@ -185,7 +193,6 @@ static void decode_global(Reader *r)
 static void decode_export(Reader *r)
 {
     ByteCursor *in = &r->decoder.in;
-    expect_within(in, r->module->exports.count + 1, LIMIT_ITEMS, "exports");
     VEC_PUSH(r->decoder.scratch, r->offsets.exports, (uint32_t)cursor_offset(in));
     Export export = {.name = take_name(in)};
     export.space = decode_space(r, "export");
@@ -230,8 +237,7 @@ static void decode_elem(Reader *r)
     if (has_expressions && !type_is_nullable(elem.type))
         decoder_needs(&r->decoder, FEATURE_GC, "a segment of non-nullable references");
 
-    uint32_t count = take_count(in);
-    expect_within(in, count, LIMIT_ELEM_ENTRIES, "entries in an element segment");
+    uint32_t count = take_count_within(in, 0, LIMIT_ELEM_ENTRIES, "entries in an element segment");
     VEC_RESERVE(arena, elem.entries, count);
     Instr *references = has_expressions ? NULL : NEW_UNSET(arena, Instr, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -289,17 +295,20 @@ static void decode_items(Reader *r, Space space, void (*decode)(Reader *))
     }
 }
 
+static void decode_externs(Reader *r, const char *what, void (*decode)(Reader *))
+{
+    for (uint32_t left = take_count_within(&r->decoder.in, 0, LIMIT_ITEMS, what); left > 0; left--)
+        decode(r);
+}
+
 static void decode_section(Reader *r, SectionId id, SectionId previous)
 {
     ByteCursor *in = &r->decoder.in;
     switch (id) {
     case SECTION_CUSTOM: decode_custom(r, previous); break;
     case SECTION_TYPE: decode_type_section(r); break;
-    case SECTION_IMPORT:
-    case SECTION_EXPORT:
-        for (uint32_t count = take_count(in); count > 0; count--)
-            (id == SECTION_IMPORT ? decode_import : decode_export)(r);
-        break;
+    case SECTION_IMPORT: decode_externs(r, "imports", decode_import); break;
+    case SECTION_EXPORT: decode_externs(r, "exports", decode_export); break;
     case SECTION_FUNCTION: decode_items(r, SPACE_FUNC, add_function); break;
     case SECTION_TABLE: decode_items(r, SPACE_TABLE, decode_table); break;
     case SECTION_MEMORY: decode_items(r, SPACE_MEMORY, add_memory); break;

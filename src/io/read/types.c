@@ -4,8 +4,7 @@
 
 static TypeList decode_type_list(Reader *r, const char *what)
 {
-    uint32_t count = take_count(&r->decoder.in);
-    expect_within(&r->decoder.in, count, LIMIT_PARAMS, what);
+    uint32_t count = take_count_within(&r->decoder.in, 0, LIMIT_PARAMS, what);
     Type *items = NEW_UNSET(r->module->arena, Type, count);
     for (uint32_t i = 0; i < count; i++)
         items[i] = decode_value_type(&r->decoder);
@@ -80,13 +79,13 @@ static void decode_definition(Reader *r, TypeId group, uint32_t group_size)
 void decode_type_section(Reader *r)
 {
     ByteCursor *in = &r->decoder.in;
-    for (uint32_t groups = take_count(in); groups > 0; groups--) {
+    for (uint32_t left = take_count_within(in, 0, LIMIT_ITEMS, "types"); left > 0; left--) {
+        TypeId first = r->module->types.defs.count;
         uint32_t size = 1;
         if (take_byte_if(in, CODE_REC)) {
             decoder_needs(&r->decoder, FEATURE_GC, "a recursion group");
-            size = take_count(in);
+            size = take_count_within(in, first, LIMIT_ITEMS, "types");
         }
-        TypeId first = r->module->types.defs.count;
         for (uint32_t i = 0; i < size; i++)
             decode_definition(r, first, size);
     }
