@@ -1,0 +1,55 @@
+;; The first item of each kind is removed. Every use, and all twelve kinds of names, follow.
+;; RUN: wopt --remove-unused-module-elements -S %s -o - | FileCheck %s --implicit-check-not=dead
+;; RUN: wopt --remove-unused-module-elements %s -o - | %binary sections - | not grep name
+;; RUN: wopt-wast %s && wopt-wast --remove-unused-module-elements %s
+
+;; CHECK: (module $kept
+(module $kept
+  (type $dead (struct (field $dead f32)))
+  ;; CHECK: (type $box (struct (field $value i32)))
+  (type $box (struct (field $value i32)))
+  (import "spectest" "print_f32" (func $dead_import (param $dead f32)))
+  ;; CHECK: (import "spectest" "print_i32" (func $print (param $number i32)))
+  (import "spectest" "print_i32" (func $print (param $number i32)))
+  (table $dead 1 funcref)
+  ;; CHECK: (table $table 2 funcref)
+  (table $table 2 funcref)
+  (memory $dead 1)
+  ;; CHECK: (memory $memory 2)
+  (memory $memory 2)
+  (tag $dead)
+  ;; CHECK: (tag $tag (param i32))
+  (tag $tag (param i32))
+  (global $dead (mut f32) (f32.const 0))
+  ;; CHECK: (global $global (mut (ref null $box)) (struct.new $box (i32.const 3)))
+  (global $global (mut (ref null $box)) (struct.new $box (i32.const 3)))
+  (elem $dead func $dead)
+  ;; CHECK: (elem $elem func $print)
+  (elem $elem func $print)
+  ;; Only the removed segment declared $seven.
+  ;; CHECK: (elem (;1;) declare func $seven)
+  (elem $dead_too func $seven)
+
+  (func $dead (local $dead i32) (block $dead))
+  (func $seven (result i32) (i32.const 7))
+  ;; CHECK:      (func $main (export "main") (param $x i32) (result i32)
+  ;; CHECK-NEXT:   (local $object (ref null $box))
+  ;; CHECK:        (block $caught (result i32)
+  (func $main (export "main") (param $x i32) (result i32)
+    (local $object (ref null $box))
+    (local.set $object (global.get $global))
+    (table.init $table $elem (i32.const 0) (i32.const 0) (i32.const 1))
+    (table.set $table (i32.const 1) (ref.func $seven))
+    (memory.init $memory $data (i32.const 65536) (i32.const 0) (i32.const 1))
+    (i32.add
+      (i32.add (call_indirect $table (result i32) (local.get $x))
+               (i32.load8_u $memory (i32.const 65536)))
+      (block $caught (result i32)
+        (try_table (catch $tag $caught)
+          (throw $tag (i32.mul (struct.get $box $value (local.get $object))
+                               (struct.get $box $value (local.get $object)))))
+        (unreachable))))
+  (data $dead "dead")
+  ;; CHECK: (data $data "d")
+  (data $data "d"))
+(assert_return (invoke "main" (i32.const 1)) (i32.const 116))
