@@ -39,14 +39,24 @@ static bool has_inner_names(NameKind kind)
     return kind == NAMES_LOCAL || kind == NAMES_LABEL || kind == NAMES_FIELD;
 }
 
-/* How many locals and labels a function has is left for `decode_code` to find. */
+/* How many locals and labels a defined function has is left for `decode_code` to find. */
+static uint32_t inner_count(const Module *module, NameKind kind, uint32_t id)
+{
+    if (kind == NAMES_FIELD)
+        return type_def(&module->types, id)->field_count;
+    const Function *function = function_at(module, id);
+    if (!function->item.imported)
+        return NO_ID;
+    bool has_params = kind == NAMES_LOCAL && function->type < module->types.defs.count;
+    return has_params ? function_signature(module, id)->params.count : 0;
+}
+
 static void read_inner_names(Module *module, ByteCursor *in, NameKind kind)
 {
     for (uint32_t count = take_count(in); count > 0; count--) {
         uint32_t id = take_u32(in);
         bool exists = id < item_count(module, named_spaces[kind]);
-        uint32_t bound =
-            exists && kind == NAMES_FIELD ? type_def(&module->types, id)->field_count : NO_ID;
+        uint32_t bound = exists ? inner_count(module, kind, id) : 0;
         IndexedNames names = read_indexed_names(module->arena, in, bound);
         if (exists)
             *inner_names(module, kind, id) = names;

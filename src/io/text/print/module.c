@@ -87,7 +87,8 @@ static void say_item_type(Printer *p, Space space, uint32_t id)
     const Module *module = p->module;
     if (space == SPACE_FUNC) {
         const Function *function = function_at(module, id);
-        p->locals = scope_new(p->scratch, function->local_names);
+        if (function->item.imported)
+            p->locals = scope_new(p->scratch, function->local_names);
         say(p, function->is_exact ? " (exact" : "");
         say_type_use(p, function->type, p->locals);
         say(p, function->is_exact ? ")" : "");
@@ -168,27 +169,41 @@ static void print_imports(Printer *p)
         p->printed[import->space]++;
 }
 
+static FormId definition_form(Printer *p, Space space, uint32_t id, uint16_t layout)
+{
+    say_definition(p, space, id);
+    say_due_exports(p, space, id);
+    say_item_type(p, space, id);
+    return form_new(&p->forms, layout);
+}
+
+static FormId function_form(Printer *p, FuncId id)
+{
+    FlatCode code = decode_code(p->scratch, p->module, id);
+    p->locals = scope_new(p->scratch, code.local_names);
+    say_function_hints(p, id);
+    FormId field = definition_form(p, SPACE_FUNC, id, LAYOUT_TALL);
+    fold_body(p, field, id, &code);
+    return field;
+}
+
+static FormId initialized_form(Printer *p, Space space, uint32_t id)
+{
+    FormId field = definition_form(p, space, id, LAYOUT_PLAIN);
+    ConstExpr init = space == SPACE_GLOBAL  ? p->module->globals.items[id].init
+                     : space == SPACE_TABLE ? p->module->tables.items[id].init
+                                            : (ConstExpr){0};
+    if (init.count)
+        form_adopt(&p->forms, field, fold_const_expr(p, init));
+    return field;
+}
+
 static void print_definitions(Printer *p, Space space)
 {
-    const Module *module = p->module;
-    for (uint32_t id = p->printed[space]; id < item_count(module, space); id++) {
+    for (uint32_t *id = &p->printed[space]; *id < item_count(p->module, space); ++*id) {
         print_overdue_exports(p);
-        if (space == SPACE_FUNC)
-            say_function_hints(p, id);
-        say_definition(p, space, id);
-        say_due_exports(p, space, id);
-        say_item_type(p, space, id);
-        FormId field = form_new(&p->forms, space == SPACE_FUNC ? LAYOUT_TALL : LAYOUT_PLAIN);
-        if (space == SPACE_FUNC) {
-            FlatCode code = decode_code(p->scratch, module, id);
-            fold_body(p, field, id, &code);
-        } else if (space == SPACE_GLOBAL) {
-            form_adopt(&p->forms, field, fold_const_expr(p, module->globals.items[id].init));
-        } else if (space == SPACE_TABLE && module->tables.items[id].init.count) {
-            form_adopt(&p->forms, field, fold_const_expr(p, module->tables.items[id].init));
-        }
-        print_field(p, field);
-        p->printed[space]++;
+        print_field(p,
+                    space == SPACE_FUNC ? function_form(p, *id) : initialized_form(p, space, *id));
     }
     print_overdue_exports(p);
 }
