@@ -34,6 +34,8 @@ LabelFacts *facts_of(Branches *s, Label label)
 
 uint32_t *rank_of(Branches *s, Node n)
 {
+    /* Room for every node, so that one call does not move what another returned. */
+    VEC_RESERVE(s->run->scratch, s->ranks, node_count(s->f));
     while (s->ranks.count <= n)
         VEC_PUSH(s->run->scratch, s->ranks, s->now);
     return &s->ranks.items[n];
