@@ -60,6 +60,7 @@ static void put_type_def(const Writer *w, Buffer *out, const TypeDef *def)
         break;
     case FORM_CONT:
         put_byte(out, CODE_CONT_TYPE);
+        /* Some engines read a heap type here, and a signed number suits both readings. */
         put_sleb(out, index_of(w, SPACE_TYPE, def->body));
         break;
     }
