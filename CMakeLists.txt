@@ -44,7 +44,6 @@ endforeach()
 
 include(cmake/Install.cmake)
 
-target_link_options(wopt-wast PRIVATE -no-pie -Wl,--unresolved-symbols=ignore-all)
 option(BUILD_TESTING "Build the tests" ON)
 if(BUILD_TESTING)
   enable_testing()

@@ -85,6 +85,7 @@ typedef struct LiveTable {
     Type type;
     Value *entries;
     uint64_t capacity;
+    uint32_t number; /* within the store */
 } LiveTable;
 
 typedef struct LiveMemory {
@@ -101,11 +102,13 @@ typedef struct LiveGlobal {
     Type type;
     bool is_mutable;
     bool is_watched;
+    uint32_t number;
     Value value;
 } LiveGlobal;
 
 typedef struct LiveTag {
     TypeId type;
+    uint32_t number;
 } LiveTag;
 
 /* What is imported or exported. All zeros is a missing one. */
@@ -146,6 +149,7 @@ struct Store {
      * `grow` that failed at the store's own limit. Only the owner clears it. */
     bool made_choice;
 
+    const struct Watcher *watcher; /* optional; set it before making any memory */
     StoreState *state;
 };
 

@@ -51,7 +51,7 @@ typedef struct Vectors {
 static uint64_t lane_of(Number vector, uint32_t bits, uint32_t lane)
 {
     uint32_t at = lane * bits;
-    return low_bits((at < 64 ? vector.low : vector.high) >> at % 64, bits);
+    return wrap_to((at < 64 ? vector.low : vector.high) >> at % 64, bits);
 }
 
 static Number vector_immediate(const Instr *instr)
@@ -77,7 +77,7 @@ static uint64_t apply_to_lane(Vectors *v, uint32_t bits, uint32_t lane)
 static uint64_t extended_lane(Number vector, uint32_t bits, uint32_t lane, bool is_signed)
 {
     uint64_t value = lane_of(vector, bits, lane);
-    return is_signed ? low_bits((uint64_t)sign_extended(value, bits), 2 * bits) : value;
+    return is_signed ? wrap_to((uint64_t)sign_extend(value, bits), 2 * bits) : value;
 }
 
 static uint64_t apply_extended(Vectors *v, uint32_t lane, bool is_signed)
@@ -103,8 +103,8 @@ static uint64_t relaxed_dot(Vectors *v, uint32_t lane)
     for (uint32_t pair = lane * pairs; pair < (lane + 1) * pairs; pair++) {
         int64_t products = 0;
         for (uint32_t byte = 2 * pair; byte < 2 * pair + 2; byte++) {
-            int64_t a = sign_extended(lane_of(v->in[0], 8, byte), 8);
-            int64_t b = sign_extended(lane_of(v->in[1], 8, byte), 8);
+            int64_t a = sign_extend(lane_of(v->in[0], 8, byte), 8);
+            int64_t b = sign_extend(lane_of(v->in[1], 8, byte), 8);
             if (b < 0 && a != 0)
                 v->scalar.outcome = ARITH_FREE;
             products += a * b;
@@ -154,7 +154,7 @@ static ArithOutcome eval_vector(const Instr *instr, const Number *operands, Numb
     uint64_t halves[2] = {0};
     for (uint32_t at = 0; at < 128; at += bits) {
         uint64_t lane = result_lane(&v, recipes[instr->op].form, at / bits);
-        halves[at / 64] |= low_bits(lane, bits) << at % 64;
+        halves[at / 64] |= wrap_to(lane, bits) << at % 64;
     }
     *result = (Number){halves[0], halves[1]};
     return v.scalar.outcome;

@@ -26,7 +26,7 @@ static uint64_t free_if(Scalar *s, bool is_free, uint64_t result)
     return is_free ? ends_with(s, ARITH_FREE, result) : result;
 }
 
-static double to_double(uint64_t value, uint32_t bits)
+double float_value(uint64_t value, uint32_t bits)
 {
     union {
         uint32_t word;
@@ -56,8 +56,8 @@ static uint64_t rounded(Scalar *s, double value)
 
 static uint64_t divide(Kernel kernel, Scalar *s)
 {
-    int64_t a = sign_extended(s->a, s->bits);
-    int64_t b = sign_extended(s->b, s->bits);
+    int64_t a = sign_extend(s->a, s->bits);
+    int64_t b = sign_extend(s->b, s->bits);
     if (b == 0)
         return ends_with(s, ARITH_DIVIDE_BY_ZERO, 0);
     if (kernel == K_DIV_S && b == -1 && s->a == sign_bit(s->bits))
@@ -96,7 +96,7 @@ static uint64_t select_lane(Scalar *s)
 /* Going through a double would round a 64-bit integer twice. */
 static uint64_t convert(Scalar *s, bool is_signed)
 {
-    int64_t a = sign_extended(s->a, s->bits);
+    int64_t a = sign_extend(s->a, s->bits);
     if (s->result_bits == 32)
         return rounded(s, is_signed ? (float)a : (float)s->a);
     return rounded(s, is_signed ? (double)a : (double)s->a);
@@ -104,8 +104,8 @@ static uint64_t convert(Scalar *s, bool is_signed)
 
 static uint64_t eval_integers(Kernel kernel, Scalar *s)
 {
-    int64_t a = sign_extended(s->a, s->bits);
-    int64_t b = sign_extended(s->b, s->bits);
+    int64_t a = sign_extend(s->a, s->bits);
+    int64_t b = sign_extend(s->b, s->bits);
     switch (kernel) {
     case K_ADD_SAT_S: return saturated(s, true, a + b);
     case K_ADD_SAT_U: return saturated(s, false, (int64_t)(s->a + s->b));
@@ -128,7 +128,7 @@ static uint64_t eval_integers(Kernel kernel, Scalar *s)
 /* Saturates, and gives the outcome for a NaN or for a value that is out of range. */
 static uint64_t to_integer(Scalar *s, bool is_signed, ArithOutcome nan, ArithOutcome beyond)
 {
-    double whole = trunc(to_double(s->a, s->bits));
+    double whole = trunc(float_value(s->a, s->bits));
     uint64_t sign = sign_bit(s->result_bits);
     double half = (double)sign;
     if (isnan(whole))
@@ -142,8 +142,8 @@ static uint64_t to_integer(Scalar *s, bool is_signed, ArithOutcome nan, ArithOut
 
 static uint64_t min_or_max(Scalar *s, bool is_min, bool is_relaxed)
 {
-    double a = to_double(s->a, s->bits);
-    double b = to_double(s->b, s->bits);
+    double a = float_value(s->a, s->bits);
+    double b = float_value(s->b, s->bits);
     if (isunordered(a, b))
         return rounded(s, NAN);
     if (a != b)
@@ -155,16 +155,16 @@ static uint64_t min_or_max(Scalar *s, bool is_min, bool is_relaxed)
 /* An engine may round the product or not. */
 static uint64_t multiply_add(Scalar *s, double a, double b)
 {
-    double c = to_double(s->c, s->bits);
+    double c = float_value(s->c, s->bits);
     double fused = s->bits == 32 ? fmaf((float)a, (float)b, (float)c) : fma(a, b, c);
-    uint64_t result = rounded(s, to_double(rounded(s, a * b), s->bits) + c);
+    uint64_t result = rounded(s, float_value(rounded(s, a * b), s->bits) + c);
     return free_if(s, result != rounded(s, fused), result);
 }
 
 static uint64_t eval_floats(Kernel kernel, Scalar *s)
 {
-    double a = to_double(s->a, s->bits);
-    double b = to_double(s->b, s->bits);
+    double a = float_value(s->a, s->bits);
+    double b = float_value(s->b, s->bits);
     uint64_t sign = sign_bit(s->bits);
     switch (kernel) {
     case K_FABS: return s->a & ~sign;
@@ -205,7 +205,7 @@ static uint64_t eval_floats(Kernel kernel, Scalar *s)
 uint64_t scalar_eval(Kernel kernel, Scalar *s)
 {
     if (kernel < K_DIV_S)
-        return low_bits(integer_kernel(kernel, s->bits, s->a, s->b), s->result_bits);
+        return wrap_to(integer_kernel(kernel, s->bits, s->a, s->b), s->result_bits);
     uint64_t result = kernel < K_FABS ? eval_integers(kernel, s) : eval_floats(kernel, s);
-    return low_bits(result, s->result_bits);
+    return wrap_to(result, s->result_bits);
 }

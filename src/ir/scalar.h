@@ -3,6 +3,7 @@
 #ifndef WOPT_IR_SCALAR_H
 #define WOPT_IR_SCALAR_H
 
+#include "ir/algebra.h"
 #include "ir/arith.h"
 
 /* clang-format off */
@@ -30,14 +31,9 @@ typedef enum Kernel {
 } Kernel;
 /* clang-format on */
 
-static inline uint64_t low_bits(uint64_t value, uint32_t bits)
+static inline uint64_t wrap_to(uint64_t value, uint32_t bits)
 {
-    return value & UINT64_MAX >> (64 - bits);
-}
-
-static inline int64_t sign_extended(uint64_t value, uint32_t bits)
-{
-    return (int64_t)(value << (64 - bits)) >> (64 - bits);
+    return value & low_bits(bits);
 }
 
 /* The result may have stray bits above `bits`. It is inline so that the interpreter, which names
@@ -45,8 +41,8 @@ static inline int64_t sign_extended(uint64_t value, uint32_t bits)
 __attribute__((always_inline)) static inline uint64_t integer_kernel(Kernel kernel, uint32_t bits,
                                                                      uint64_t a, uint64_t b)
 {
-    int64_t signed_a = sign_extended(a, bits);
-    int64_t signed_b = sign_extended(b, bits);
+    int64_t signed_a = sign_extend(a, bits);
+    int64_t signed_b = sign_extend(b, bits);
     uint64_t shift = b % bits;
     uint64_t counter_shift = (bits - shift) % bits;
 
@@ -58,9 +54,9 @@ __attribute__((always_inline)) static inline uint64_t integer_kernel(Kernel kern
     case K_CLZ: return a ? (uint64_t)__builtin_clzll(a) - (64 - bits) : bits;
     case K_CTZ: return a ? (uint64_t)__builtin_ctzll(a) : bits;
     case K_POPCNT: return (uint64_t)__builtin_popcountll(a);
-    case K_EXTEND8_S: return (uint64_t)sign_extended(a, 8);
-    case K_EXTEND16_S: return (uint64_t)sign_extended(a, 16);
-    case K_EXTEND32_S: return (uint64_t)sign_extended(a, 32);
+    case K_EXTEND8_S: return (uint64_t)sign_extend(a, 8);
+    case K_EXTEND16_S: return (uint64_t)sign_extend(a, 16);
+    case K_EXTEND32_S: return (uint64_t)sign_extend(a, 32);
     case K_ADD: return a + b;
     case K_SUB: return a - b;
     case K_MUL: return a * b;
@@ -100,5 +96,7 @@ typedef struct Scalar {
 } Scalar;
 
 uint64_t scalar_eval(Kernel kernel, Scalar *s);
+
+double float_value(uint64_t value, uint32_t bits);
 
 #endif
