@@ -42,3 +42,12 @@ list(FILTER lit_areas EXCLUDE REGEX "\\.py$|__pycache__")
 foreach(area ${lit_areas})
   add_test(NAME ${area} COMMAND ${PROJECT_BINARY_DIR}/lit ${CMAKE_CURRENT_SOURCE_DIR}/${area})
 endforeach()
+
+# The specification's test suites are not part of wopt, and count as skipped where they are missing.
+set(WOPT_SUITES ${PROJECT_SOURCE_DIR}/../shared CACHE PATH "The folder that has spec/ and traps/")
+foreach(flag "" --roundtrip -O1 -O2 -O3 -Os -Oz --each-pass)
+  string(REGEX REPLACE "^-+" "/" mode "${flag}")
+  add_test(NAME suites${mode}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-suites ${PROJECT_BINARY_DIR} ${WOPT_SUITES} ${flag})
+  set_tests_properties(suites${mode} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

@@ -260,8 +260,7 @@ static void optimize_text(Run *run)
     const Options *options = run->options;
     if (run->request->source_map.size)
         fail(run->arena->context, FAIL_USAGE, "a source map describes a binary, and this is text");
-    ParseOptions parse_options = {options->selected, options->definitions.items,
-                                  options->definitions.count};
+    ParseOptions parse_options = {options->definitions.items, options->definitions.count};
     run->parsed = parse_text(run->arena, run->request->input, &parse_options);
     run->outcome->input_binary = run->parsed.binary;
 

@@ -18,7 +18,7 @@ typedef struct Options {
 
     Features granted;  /* named by `--enable-`: the output may use them */
     Features withheld; /* named by `--disable-`: it may not, unless the input does */
-    Features selected; /* FEATURES_STANDARD as the flags change it; scripts and `@if` go by this */
+    Features selected; /* FEATURES_STANDARD as the flags change it; scripts go by this */
 
     bool emit_text;
     WriteOptions write;  /* without a source map, which comes with the input */

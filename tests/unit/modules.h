@@ -9,7 +9,7 @@
 
 static inline Bytes binary_of(const char *text)
 {
-    return parse_text(arena, bytes_of(text), &(ParseOptions){.features = FEATURES_ALL}).binary;
+    return parse_text(arena, bytes_of(text), &(ParseOptions){0}).binary;
 }
 
 typedef struct ReadAttempt {

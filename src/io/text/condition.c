@@ -34,7 +34,9 @@ static bool read_version(Bytes text, uint64_t *numbers)
 {
     for (int part = 0; part < VERSION_PARTS - 1; part++) {
         const uint8_t *dot = memchr(text.data, '.', text.size);
-        size_t size = dot ? (size_t)(dot - text.data) : 0;
+        if (!dot)
+            return false;
+        size_t size = (size_t)(dot - text.data);
         if (read_digits((Bytes){text.data, size}, 10, &numbers[part]) != NUMBER_FINE)
             return false;
         text = (Bytes){dot + 1, text.size - size - 1};

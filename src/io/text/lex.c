@@ -51,7 +51,7 @@ static uint8_t byte_at(Bytes text, size_t offset)
     return offset < text.size ? text.data[offset] : 0;
 }
 
-static bool next_are(const Lexer *lexer, char first, char second)
+static bool next_are(const Lexer *lexer, uint8_t first, uint8_t second)
 {
     return byte_at(lexer->text, lexer->at) == first
            && byte_at(lexer->text, lexer->at + 1) == second;

@@ -7,7 +7,6 @@
 #include "support/vec.h"
 
 typedef struct ParseOptions {
-    Features features;
     const char *const *definitions; /* for `@if`: each NAME or NAME=VALUE */
     uint32_t definition_count;
 } ParseOptions;

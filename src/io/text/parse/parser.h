@@ -25,7 +25,7 @@ typedef struct Binding {
 
 /* An index space. */
 typedef struct Scope {
-    const char *noun;
+    const char *noun; /* null if nothing can refer to its identifiers, so that they may repeat */
     uint32_t count;
     NameMap ids;
     Output names;

@@ -18,7 +18,7 @@ Binding take_binding(Cursor *c)
 
 void declare(Cursor *c, Scope *scope, Binding binding)
 {
-    if (binding.id.data) {
+    if (binding.id.data && scope->noun) {
         uint32_t *index = name_map_at(scope->names.bytes.arena, &scope->ids, binding.id);
         if (*index != NO_ID)
             syntax_error(c, binding.token, "duplicate %s %s", scope->noun,
@@ -275,7 +275,7 @@ static DeclaredType parse_composite_type(Parser *p)
     DeclaredType type = {.fields = empty_scope(p->arena, "field")};
     Buffer shape = {.arena = p->scratch};
     if (take_form(&p->c, "func")) {
-        Scope params = empty_scope(p->scratch, "parameter");
+        Scope params = empty_scope(p->scratch, NULL);
         put_bytes(&shape, signature_shape(p, parse_signature(p, &params)));
         type.param_count = params.count;
     } else if (take_form(&p->c, "struct")) {

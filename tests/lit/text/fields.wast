@@ -1,0 +1,82 @@
+;; RUN: wopt-wast -all %s && wopt-wast -all --roundtrip %s
+(module $host
+  (func (export "f") (export "also f") (result i32) (i32.const 1))
+  (table (export "t") i32 2 funcref)
+  (memory (export "m") 1 1 shared)
+  (global (export "a") i32 (i32.const 10))
+  (global $b i32 (i32.const 20))
+  (export "b" (global $b))
+  (tag (export "e") (param $payload i32)))
+(register "host")
+
+;; Every way to write an import.
+(module
+  (import "host" "f" (func $f (result i32)))
+  (func $g (export "g") (import "host" "also f") (exact (result i32)))
+  (table (import "host" "t") 1 funcref)
+  (import "host" (item "m" (memory 1 1 shared)) (item "e" (tag (param i32))))
+  (import "host" (item $a "a") (item "b") (global i32))
+  (global $own i32 (i32.const 300))
+  (func (export "sum") (result i32)
+    (i32.add (i32.add (call $f) (global.get $own)) (i32.sub (global.get 1) (global.get $a)))))
+(assert_return (invoke "g") (i32.const 1))
+(assert_return (invoke "sum") (i32.const 311))
+
+;; Every way to write a segment. Inline ones take their place in the numbering.
+(module
+  (type $t (func (result i32)))
+  (table $plain 5 funcref)
+  (table $listed funcref (elem $two))
+  (table $typed i64 (ref null $t) (elem $one))
+  (table $expressions funcref (elem (ref.func $two) (item ref.null func)))
+  (table $filled 1 (ref $t) (ref.func $two))
+  (elem (i32.const 0) $one)
+  (elem 0 (offset i32.const 1) $two)
+  (elem (table $plain) (i32.const 2) func $one)
+  (elem (i32.const 3) funcref (ref.func $two))
+  (elem (i32.const 4) (ref $t) (item (ref.func $one)))
+  (elem $passive (ref $t) (ref.func $two))
+  (elem declare funcref (ref.func $one))
+  (memory $listed (data "a" "b"))
+  (memory $small i64 (pagesize 1) (data "\u{e9}\t\\"))
+  (data (i32.const 2) "c")
+  (data (memory $listed) (offset (i32.const 3)) "d")
+  (data $passive "e")
+  (func $one (type $t) (i32.const 1))
+  (func $two (type $t) (result i32) (i32.const 2))
+  (func $start
+    (memory.init $passive (i32.const 4) (i32.const 0) (i32.const 1))
+    (table.init $expressions $passive (i32.const 1) (i32.const 0) (i32.const 1)))
+  (start $start)
+  (func (export "slot") (param i32) (result i32) (call_indirect (type $t) (local.get 0)))
+  (func (export "tables") (result i32 i32 i32 i32)
+    (call_indirect $listed (type $t) (i32.const 0))
+    (call_indirect $typed (type $t) (i64.const 0))
+    (call_indirect $expressions (type $t) (i32.const 1))
+    (call_indirect $filled (type $t) (i32.const 0)))
+  (func (export "memories") (result i64 i32 i64)
+    (i64.load (i32.const 0)) (i32.load $small (i64.const 0)) (memory.size $small)))
+(assert_return (invoke "slot" (i32.const 0)) (i32.const 1))
+(assert_return (invoke "slot" (i32.const 1)) (i32.const 2))
+(assert_return (invoke "slot" (i32.const 2)) (i32.const 1))
+(assert_return (invoke "slot" (i32.const 3)) (i32.const 2))
+(assert_return (invoke "slot" (i32.const 4)) (i32.const 1))
+(assert_return (invoke "tables") (i32.const 2) (i32.const 1) (i32.const 2) (i32.const 2))
+(assert_return (invoke "memories") (i64.const 0x6564636261) (i32.const 0x5c09a9c3) (i64.const 4))
+
+;; Type 2 is added by a later function, and decides the number of $local. An implicit type is
+;; never one that is open to subtyping.
+(module
+  (type (sub (func (param i32) (result i32))))
+  (type (func (param $unused i32) (param $unused i32)))
+  (func (export "forward") (type 2) (local $local i32) (local.get $local))
+  (func (param i32) (result i32) (local.get 0)))
+(assert_return (invoke "forward" (i32.const 9)) (i32.const 0))
+
+(module
+  (rec (type $object (descriptor $class) (struct))
+       (type $class (describes $object) (struct (field $tag i32))))
+  (global $class (ref (exact $class)) (struct.new $class (i32.const 5)))
+  (func (export "descriptor") (result i32)
+    (struct.get $class $tag (ref.get_desc $object (struct.new_desc $object (global.get $class))))))
+(assert_return (invoke "descriptor") (i32.const 5))

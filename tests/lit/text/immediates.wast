@@ -1,0 +1,85 @@
+;; RUN: wopt-wast %s && wopt-wast --roundtrip %s
+;; Two of everything, so that an index read in the wrong order or left out shows.
+(module
+  (memory $m0 1)
+  (memory $m1 1)
+  (data $d0 "\01\02\03\04")
+  (data $d1 "\05\06\07\08")
+  (func (export "memories") (result i32 i32 i32)
+    (memory.init $d1 (i32.const 0) (i32.const 0) (i32.const 4))
+    (memory.init $m1 $d0 (i32.const 0) (i32.const 0) (i32.const 4))
+    (memory.copy $m1 $m0 (i32.const 4) (i32.const 0) (i32.const 4))
+    (memory.copy (i32.const 1) (i32.const 3) (i32.const 1))
+    (data.drop $d0)
+    (atomic.fence)
+    (i32.load (i32.const 0))
+    (i32.load $m1 offset=0x2 align=1 (i32.const 0))
+    (i32.add (memory.size) (memory.size 1)))
+  ;; A lone number is the lane, and otherwise the first is the memory.
+  (func (export "lanes") (result i32 i32 i32 i32) (local $v v128)
+    (i8x16.extract_lane_u 1 (v128.load8_lane 1 (i32.const 0) (local.get $v)))
+    (i8x16.extract_lane_u 0 (v128.load8_lane 1 0 (i32.const 0) (local.get $v)))
+    (i8x16.extract_lane_u 2 (v128.load8_lane 1 offset=1 2 (i32.const 0) (local.get $v)))
+    (i32x4.extract_lane 0
+      (i8x16.shuffle 19 18 17 16 0 0 0 0 0 0 0 0 0 0 0 0
+        (local.get $v) (v128.load $m1 (i32.const 0))))))
+
+(assert_return (invoke "memories") (i32.const 0x08070805) (i32.const 0x06050403) (i32.const 2))
+(assert_return (invoke "lanes") (i32.const 5) (i32.const 1) (i32.const 2) (i32.const 0x01020304))
+
+(module
+  (table $t0 2 funcref)
+  (table $t1 2 funcref)
+  (elem $e0 func $one)
+  (elem $e1 func $two)
+  (func $one (result i32) (i32.const 1))
+  (func $two (result i32) (i32.const 2))
+  (func (export "tables") (result i32 i32 i32)
+    (table.init $e1 (i32.const 0) (i32.const 0) (i32.const 1))
+    (table.init $t1 $e0 (i32.const 0) (i32.const 0) (i32.const 1))
+    (table.copy $t0 $t1 (i32.const 1) (i32.const 0) (i32.const 1))
+    (elem.drop $e0)
+    (call_indirect (result i32) (i32.const 0))
+    (call_indirect $t1 (result i32) (i32.const 0))
+    (call_indirect (result i32) (i32.sub (table.size) (i32.const 1)))))
+
+(assert_return (invoke "tables") (i32.const 2) (i32.const 1) (i32.const 1))
+
+(module
+  (type $bytes (array (mut i8)))
+  (type $funcs (array funcref))
+  (rec (type $base (sub (struct (field i32 i64) (field $x (mut i16)))))
+       (type $derived (sub final $base (struct (field $x i32) (field i64 (mut i16))))))
+  (data $d "\09")
+  (elem $e func 0)
+  (global $g (mut i32) (i32.const 0))
+  (func (export "objects") (result i32 i32 i32 i32 i32) (local $a (ref $bytes))
+    (global.set $g (i32.const 3))
+    (local.set $a (array.new_fixed $bytes 2 (i32.const 0) (i32.const 0)))
+    (array.copy $bytes $bytes (local.get $a) (i32.const 1)
+      (array.new_data $bytes $d (i32.const 0) (i32.const 1)) (i32.const 0) (i32.const 1))
+    (array.get_u $bytes (local.get $a) (i32.const 1))
+    (array.len (array.new_elem $funcs $e (i32.const 0) (i32.const 1)))
+    (struct.get_s $base $x (struct.new $derived (i32.const 1) (i64.const 2) (global.get $g)))
+    (struct.get $derived $x
+      (block (result (ref $derived))
+        (br_on_cast 0 anyref (ref $derived)
+          (struct.new $derived (i32.const 4) (i64.const 5) (i32.const 6)))
+        (unreachable)))
+    (ref.test (ref null $base) (ref.null none))))
+
+(assert_return (invoke "objects")
+  (i32.const 9) (i32.const 1) (i32.const 3) (i32.const 4) (i32.const 1))
+
+;; These are well formed, so they must get as far as the validator.
+(assert_invalid (module (func br 1)) "unknown label")
+(assert_invalid (module (func (type 4000000000))) "unknown type")
+(assert_invalid (module (func block (type 4000000000) end)) "unknown type")
+(assert_invalid (module (func (param (ref 4000000000)))) "unknown type")
+(assert_invalid (module (func unreachable struct.get 9 0)) "unknown type")
+(assert_invalid (module (memory 1) (func unreachable i32.load 65536 drop)) "unknown memory")
+(assert_invalid (module (memory 1) (func unreachable i32.load offset=0x100000000 drop)) "offset")
+(assert_invalid (module (memory 1) (func unreachable i32.load align=8 drop)) "alignment")
+(assert_invalid (module (func unreachable select (result) drop)) "arity")
+(assert_invalid (module (func unreachable select (result i32) (result i32) drop drop)) "arity")
+(assert_invalid (module (func data.drop 0)) "unknown data segment")
