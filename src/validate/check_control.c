@@ -275,8 +275,11 @@ bool check_control(Checker *c, const Instr *instr)
         break;
     case CALL_INDIRECT:
     case RETURN_CALL_INDIRECT: check_call_indirect(c, instr); break;
-    case CALL_REF:
-    case RETURN_CALL_REF: check_call_ref(c, instr->a); break;
+    case CALL_REF: check_call_ref(c, instr->a); break;
+    case RETURN_CALL_REF:
+        check_features(c, FEATURE_TAIL_CALL, "a tail call");
+        check_call_ref(c, instr->a);
+        break;
     case DROP: pop_any(c); break;
     case SELECT: check_select(c); break;
     case SELECT_TYPED: check_typed_select(c, instr); break;
