@@ -55,11 +55,12 @@ static Module *read_input(Run *run, Arena *arena, Bytes binary)
     return module;
 }
 
-static void put_as_text(Run *run, Buffer *text, Bytes binary)
+static Bytes as_text(Run *run, Arena *into, Bytes binary)
 {
     Arena *arena = arena_new(run->arena->context);
-    put_bytes(text, print_module(arena, read_module(arena, run->pool, binary, FEATURES_ALL)));
+    Bytes text = print_module(into, read_module(arena, run->pool, binary, FEATURES_ALL));
     arena_free(arena);
+    return text;
 }
 
 static void dump_module(void *argument, Module *module)
@@ -68,7 +69,7 @@ static void dump_module(void *argument, Module *module)
     Arena *arena = arena_new(run->arena->context);
     Written written = write_module(arena, run->pool, module, &(WriteOptions){.keep_names = true});
     put_format(&run->outcome->dumps, ";; after %s\n", run->options->print_after->name);
-    put_as_text(run, &run->outcome->dumps, written.bytes);
+    put_bytes(&run->outcome->dumps, as_text(run, arena, written.bytes));
     arena_free(arena);
 }
 
@@ -298,11 +299,8 @@ Optimized *optimize(Arena *arena, Pool *pool, const Request *request)
         optimize_binary(&run);
 
     outcome->output = outcome->output_binary;
-    if (run.options->emit_text) {
-        Buffer text = {.arena = arena};
-        put_as_text(&run, &text, outcome->output_binary);
-        outcome->output = buffer_bytes(&text);
-    }
+    if (run.options->emit_text)
+        outcome->output = as_text(&run, arena, outcome->output_binary);
     report_progress(&run, run.options->plan.steps.count + 1);
 
     PoolTimes after = pool_times(pool);

@@ -4,7 +4,10 @@
 #include "io/read.h"
 #include "io/text/print/printer.h"
 
-enum { STRING_PIECE_SIZE = 64 };
+enum {
+    STRING_PIECE_SIZE = 64,
+    TEXT_PER_BYTE = 16, /* real modules take 6 to 15; room that is never written takes no memory */
+};
 
 static const char *const openings[SPACE_COUNT] = {
     [SPACE_FUNC] = "(func",     [SPACE_TABLE] = "(table", [SPACE_MEMORY] = "(memory",
@@ -325,6 +328,7 @@ Bytes print_module(Arena *arena, const Module *module)
                  .module = module,
                  .out.arena = arena,
                  .forms.text.arena = own};
+    buffer_reserve(&p.out, TEXT_PER_BYTE * module->input.size);
     name_items(&p);
     find_implicit_types(&p);
 
