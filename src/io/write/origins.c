@@ -52,8 +52,7 @@ static Bytes encode_hints(const Writer *w, Arena *arena, Arena *scratch, const P
     return buffer_bytes(&out);
 }
 
-/* An instruction that a pass made from nothing takes the place of the one before it, unless it can
- * show up in a stack trace. */
+/* Where the place in the source changes. An instruction without an origin changes nothing. */
 static Marks find_places(const SourceMap *map, Worker *worker, const PlacedCode *placed)
 {
     const FlatCode *code = placed->code;
@@ -65,8 +64,6 @@ static Marks find_places(const SourceMap *map, Worker *worker, const PlacedCode 
         uint32_t offset = code->origins[i] >> ORIGIN_SHIFT;
         if (offset)
             mapping = find_mapping(map, offset, mapping);
-        else if (op_info(code->instrs.items[i].op)->effects & (FX_TRAP | FX_THROW))
-            mapping = UNMAPPED;
         if (!is_same_place(map, mapping, VEC_LAST(places).value))
             VEC_PUSH(worker->scratch, places, (Mark){placed->offsets[i], mapping});
     }
