@@ -99,7 +99,7 @@ def places(module: bytes, text: bytes) -> Iterator[str]:
     keys = json.loads(text)
     fields = [0] * 5
     starts = {0: "nowhere"}
-    for segment in filter(None, keys["mappings"].split(",")):
+    for segment in re.findall("[^,]+", keys["mappings"]):
         deltas = list(numbers(segment))
         fields[: len(deltas)] = [old + delta for old, delta in zip(fields, deltas)]
         place = f"{keys['sources'][fields[1]]}:{fields[2]}:{fields[3]}"
