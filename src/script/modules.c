@@ -90,6 +90,7 @@ static void optimize_passage(void *argument)
     Runner *runner = passage->thread->runner;
     Options options = *runner->options->optimizer;
     options.write.keep_names |= runner->options->roundtrip;
+    options.may_grow = true; /* so that a level is tested even where it does not pay */
     Request request = {.options = &options, .input = passage->module->input};
     Optimized *optimized = optimize(runner->arena, runner->pool, &request);
     VEC_FOR (const Rejected, each, optimized->rejected)

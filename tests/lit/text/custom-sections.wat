@@ -11,3 +11,8 @@
 (@custom "front" (before first))
 (func (@unknown))
 (global i32 (i32.const 0))
+
+;; A name section that is spelt out takes the place of the identifiers.
+;; RUN: echo '(func $id) (@custom "name" "\01\08\01\00\05given")' | wopt - -S -o - \
+;; RUN:   | FileCheck %s --check-prefix=NAME
+;; NAME: (func $given

@@ -76,6 +76,7 @@
 (assert_invalid (module (func (type 4000000000))) "unknown type")
 (assert_invalid (module (func block (type 4000000000) end)) "unknown type")
 (assert_invalid (module (func (param (ref 4000000000)))) "unknown type")
+(assert_invalid (module (type (sub 0 1 (struct))) (type (sub final (struct)))) "supertypes")
 (assert_invalid (module (func unreachable struct.get 9 0)) "unknown type")
 (assert_invalid (module (memory 1) (func unreachable i32.load 65536 drop)) "unknown memory")
 (assert_invalid (module (memory 1) (func unreachable i32.load offset=0x100000000 drop)) "offset")
