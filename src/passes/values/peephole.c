@@ -1,8 +1,8 @@
 /* peephole: rewrite expressions by the local rules in rules/.
- * respell:  the same walk with the rules that choose among equal spellings. Their results hide
- *           constants and masks from other passes, so it runs last.
+ * respell:  the same with the rules that choose among equal spellings. Their results hide constants
+ *           and masks from other passes, so it runs last.
  *
- * One walk meets operands before their consumer. Three table lookups, by the opcodes of a node and
+ * It is one walk. Three table lookups, by the opcodes of a node and
  * of its first and last child, give the rules that may match, which is mostly none. After a
  * rewrite the result is tried again, and two levels below it. */
 #include "passes/values/peephole.h"
@@ -59,6 +59,7 @@ typedef struct Dispatch {
     RuleSet by_root[OP_COUNT], by_first[OP_COUNT], by_last[OP_COUNT];
     const Rule *rules[MOST_RULES];
     uint32_t first_number;
+    bool goes_down; /* consumers come before their operands */
     const RuleObserver *observer;
 } Dispatch;
 
@@ -77,7 +78,7 @@ static void file_rule(RuleSet *sets, const uint16_t *ops, uint32_t position)
     }
 }
 
-static const Dispatch *new_dispatch(ModuleRun *run, uint32_t first, uint32_t end)
+static Dispatch *new_dispatch(ModuleRun *run, uint32_t first, uint32_t end)
 {
     assert(end - first <= MOST_RULES);
     Dispatch *dispatch = NEW(run->arena, Dispatch);
@@ -188,9 +189,10 @@ static bool apply_rules(FuncRun *run)
     Rewriter r = {.run = run, .dispatch = run->shared};
     r.known = (KnownBits){.body = f, .scratch = run->scratch};
     uint64_t rewrites = 0;
-    FOR_NODES (n, f) {
+        for (uint32_t i = 0, count = node_count(f); i < count; i++) {
+        Node n = r.dispatch->goes_down ? count - 1 - i : i;
         RuleSet candidates;
-        if (LIKELY(!find_candidates(r.dispatch, f, n, &candidates)))
+        if (op_of(f, n) == ERASED || LIKELY(!find_candidates(r.dispatch, f, n, &candidates)))
             continue;
         Node result = apply_first(&r, n, candidates);
         if (result != NO_NODE)
@@ -207,7 +209,9 @@ static const void *prepare_peephole(ModuleRun *run)
 
 static const void *prepare_respell(ModuleRun *run)
 {
-    return new_dispatch(run, rules_before(SPELLING_FAMILY), rule_count());
+    Dispatch *dispatch = new_dispatch(run, rules_before(SPELLING_FAMILY), rule_count());
+    dispatch->goes_down = true; /* a constant is spelled out only if its consumer had no better idea */
+    return dispatch;
 }
 
 const Pass peephole_pass = {

@@ -45,14 +45,6 @@ RULE(negated_float_term, OPS(F32_ADD, F32_SUB), ANY, OPS(F32_NEG))
     return make_binary(s, s->op == F32_ADD ? F32_SUB : F32_ADD, s->x, first_child(s->f, s->y));
 }
 
-/* neg(x) + y  =>  y - x */
-RULE(negated_first_float_term, OPS(F32_ADD), OPS(F32_NEG), ANY)
-{
-    if (!may_swap(s->f, s->x, s->y))
-        return NO_NODE;
-    return make_binary(s, F32_SUB, s->y, first_child(s->f, s->x));
-}
-
 /* neg(x) * neg(y)  =>  x * y        neg(x) / c  =>  x / -c        neg(x) < c  =>  x > -c */
 RULE(negated_float_operands, OPS(F32_MUL, F32_DIV, FLOAT_COMPARISONS), OPS(F32_NEG),
      OPS(F32_NEG, F32_CONST))
@@ -149,7 +141,6 @@ const Rule *const float_rules[] = {&involution,
                                    &overwritten_sign,
                                    &constant_sign,
                                    &negated_float_term,
-                                   &negated_first_float_term,
                                    &negated_float_operands,
                                    &neutral_float,
                                    &subtract_from_zero,
