@@ -223,7 +223,8 @@ static uint64_t sample(Type type, uint32_t i)
 {
     if (type_is_integer(type))
         return (i % 2 ? -integers[i / 2] : integers[i / 2]) & low_bits(type_width(type));
-    return (type == TYPE_F32 ? singles : doubles)[i / 2] | (uint64_t)(i % 2) << (type_width(type) - 1);
+    return (type == TYPE_F32 ? singles : doubles)[i / 2]
+           | (uint64_t)(i % 2) << (type_width(type) - 1);
 }
 
 static void trace_operation(Op op)
@@ -231,8 +232,8 @@ static void trace_operation(Op op)
     const OpInfo *info = op_info(op);
     Type type = info->params[0];
     uint32_t count = sample_count(type);
-    printf("{\"op\":\"%s\",\"operand\":\"%s\",\"arity\":%u,\"type\":\"%s\",\"samples\":[", info->text,
-           sort_of(type), info->arity, sort_of(info->result));
+    printf("{\"op\":\"%s\",\"operand\":\"%s\",\"arity\":%u,\"type\":\"%s\",\"samples\":[",
+           info->text, sort_of(type), info->arity, sort_of(info->result));
     for (uint32_t i = 0; i < (info->arity == 2 ? count * count : count); i++) {
         Number operands[2] = {{sample(type, i % count), 0}, {sample(type, i / count), 0}};
         Number results[2] = {{0}};

@@ -189,7 +189,7 @@ static bool apply_rules(FuncRun *run)
     Rewriter r = {.run = run, .dispatch = run->shared};
     r.known = (KnownBits){.body = f, .scratch = run->scratch};
     uint64_t rewrites = 0;
-        for (uint32_t i = 0, count = node_count(f); i < count; i++) {
+    for (uint32_t i = 0, count = node_count(f); i < count; i++) {
         Node n = r.dispatch->goes_down ? count - 1 - i : i;
         RuleSet candidates;
         if (op_of(f, n) == ERASED || LIKELY(!find_candidates(r.dispatch, f, n, &candidates)))
@@ -210,7 +210,8 @@ static const void *prepare_peephole(ModuleRun *run)
 static const void *prepare_respell(ModuleRun *run)
 {
     Dispatch *dispatch = new_dispatch(run, rules_before(SPELLING_FAMILY), rule_count());
-    dispatch->goes_down = true; /* a constant is spelled out only if its consumer had no better idea */
+    dispatch->goes_down =
+        true; /* a constant is spelled out only if its consumer had no better idea */
     return dispatch;
 }
 
