@@ -103,6 +103,13 @@ static Target find_target(const FuncRun *run, Node call, Node selector)
     return target_in(run->module, slot, id_of(f, call));
 }
 
+/* A call's own type does not say what its several results are. */
+static Type results_of(const Body *f, Node call)
+{
+    return is_tail_call(op_of(f, call)) ? TYPE_VOID
+                                        : result_type(&f->module->types, id_of(f, call));
+}
+
 /* Makes `call` go to `callee`, without its last operand. */
 static Node make_direct(Body *f, Node call, FuncId callee)
 {
@@ -124,7 +131,7 @@ static void make_trap(Body *f, Node call)
  * give the same values however often they are copied. */
 static Node spill_operands(Body *f, Node call, Node end)
 {
-    Node prelude = new_seq(f, type_of(f, call));
+    Node prelude = new_seq(f, results_of(f, call));
     FOR_CHILDREN (value, f, call) {
         if (value == end || op_is_number_const(op_of(f, value)))
             continue;
@@ -150,7 +157,7 @@ static void split_call(Body *f, Node call, Target if_true, Target if_false)
     cut(f, condition);
     Node first = new_arm(f, call, if_true);
     Node second = new_arm(f, call, if_false);
-    append(f, sequence, new_if(f, type_of(f, call), condition, first, second));
+    append(f, sequence, new_if(f, results_of(f, call), condition, first, second));
     replace(f, call, sequence);
 }
 
@@ -164,7 +171,7 @@ static void guard_call(Body *f, Node call, uint32_t index, Target likely)
     Node direct = new_arm(f, call, likely);
 
     /* As a new node the indirect call has no hint, so it is not guarded again. */
-    Type type = type_of(f, call);
+    Type type = results_of(f, call);
     Node indirect = new_node(f, instr_of(f, call), type, NULL, 0);
     move_range(f, first_child(f, call), NO_NODE, indirect);
     Node hole = cut(f, replace(f, call, indirect));

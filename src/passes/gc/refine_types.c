@@ -1,0 +1,164 @@
+/* refine-types: give each local and block the most precise type that its values allow.
+ *
+ *     (local $x anyref) ... (local.set $x (struct.new $t))   =>  (local $x (ref $t))
+ *
+ * By itself that changes nothing but types; optimize-casts then finds casts that have nothing left
+ * to do, and relax-types takes back the precision that was of no use. A local stays nullable unless
+ * every read comes after a set. One walk finds the types, in which a local that is set once, and a
+ * block, pass theirs on at once. */
+#include "passes/gc/facts.h"
+#include "passes/plan.h"
+
+enum { COUNT_LOCALS, COUNT_BLOCKS };
+
+typedef struct Refiner {
+    FuncRun *run;
+    Body *f;
+    Facts facts;
+    Type *locals, *labels; /* the join of what each has been given so far; void for nothing */
+    bool changed;
+} Refiner;
+
+static void widen(const Refiner *r, Type *so_far, Type type)
+{
+    if (type != TYPE_VOID)
+        *so_far = *so_far == TYPE_VOID ? type : type_join(&r->f->module->types, *so_far, type);
+}
+
+/* A local's reads keep its old type until the gate. */
+static Type current_type(const Body *f, Node n)
+{
+    if (n == NO_NODE)
+        return TYPE_VOID;
+    bool reads_local = op_of(f, n) == LOCAL_GET || op_of(f, n) == LOCAL_TEE;
+    return reads_local ? local_at(f, local_of(f, n))->type : type_of(f, n);
+}
+
+static bool is_better(const Body *f, Type type, Type old)
+{
+    return type_is_ref(type) && !is_subtype(&f->module->types, old, type);
+}
+
+static void refine_local(Refiner *r, Local local)
+{
+    LocalData *data = local_at(r->f, local);
+    if (local < r->f->param_count || !is_better(r->f, r->locals[local], data->type))
+        return;
+    data->type = r->locals[local];
+    r->run->counters[COUNT_LOCALS]++;
+    r->changed = true;
+}
+
+/* What the branch gives to a label that takes one reference, or NO_TYPE if that is not known. */
+static Type sent_type(const Body *f, Node n)
+{
+    Instr instr = instr_of(f, n);
+    switch (instr.op) {
+    case BR:
+    case BR_IF:
+    case BR_TABLE:
+    case BR_ON_NULL: return current_type(f, first_child(f, n));
+    case BR_ON_NON_NULL: return type_with_null(current_type(f, first_child(f, n)), false);
+    case BR_ON_CAST: return instr.list[1];
+    case BR_ON_CAST_FAIL: return instr.list[0];
+    default: return NO_TYPE;
+    }
+}
+
+static void note_branch(Refiner *r, Node n)
+{
+    Targets targets = targets_of(r->f, n);
+    FOR_TARGETS (target, targets) {
+        Type declared = label_type(r->f, *target);
+        if (type_is_ref(declared))
+            widen(r, &r->labels[*target],
+                  sent_type(r->f, n) == NO_TYPE ? declared : sent_type(r->f, n));
+    }
+}
+
+static void refine_construct(Refiner *r, Node n)
+{
+    Body *f = r->f;
+    Type type = op_of(f, n) == BLOCK ? r->labels[label_of(f, n)] : TYPE_VOID;
+    if (op_of(f, n) == IF) {
+        widen(r, &type, current_type(f, last_child(f, operand(f, n, 1))));
+        widen(r, &type, current_type(f, last_child(f, operand(f, n, 2))));
+    } else if (op_of(f, n) == SELECT_TYPED) {
+        widen(r, &type, current_type(f, operand(f, n, 0)));
+        widen(r, &type, current_type(f, operand(f, n, 1)));
+    } else {
+        widen(r, &type, current_type(f, last_child(f, n)));
+    }
+    if (!is_better(f, type, type_of(f, n)))
+        return;
+    if (op_of(f, n) == SELECT_TYPED)
+        set_instr(f, n, (Instr){.op = SELECT_TYPED, .a = type, .b = 1}, type);
+    else
+        set_type(f, n, type);
+    r->run->counters[COUNT_BLOCKS]++;
+    r->changed = true;
+}
+
+static void note_access(Refiner *r, Node n)
+{
+    Body *f = r->f;
+    Local local = local_of(f, n);
+    Type type = local_at(f, local)->type;
+    if (!type_is_ref(type))
+        return;
+    if (op_of(f, n) == LOCAL_GET) {
+        if (type_is_nullable(type) && !is_assigned(&r->facts, local))
+            widen(r, &r->locals[local],
+                  ref_type(heap_bottom(&f->module->types, type_heap(type)), true));
+        return;
+    }
+    widen(r, &r->locals[local], current_type(f, first_child(f, n)));
+
+    /* Reads that are still to come may find it unset, so its nullability has to wait. */
+    Type so_far = r->locals[local];
+    if (r->facts.locals[local].sets_to_come == 0 && so_far != TYPE_VOID) {
+        r->locals[local] = type_with_null(so_far, type_is_nullable(type));
+        refine_local(r, local);
+        r->locals[local] = so_far;
+    }
+}
+
+static bool refine_types(FuncRun *run)
+{
+    if (!has_gc(run->module))
+        return false;
+    Body *f = run->body;
+    Refiner r = {run,
+                 f,
+                 facts_new(f, run->scratch),
+                 NEW_ARRAY(run->scratch, Type, f->locals.count),
+                 NEW_ARRAY(run->scratch, Type, f->labels.count),
+                 false};
+    for (Walk w = walk_from(f->root); w.node != NO_NODE; walk_step(f, &w)) {
+        Node n = w.node;
+        Op op = op_of(f, n);
+        if (!w.leaving) {
+            facts_enter(&r.facts, n);
+            continue;
+        }
+        facts_leave(&r.facts, n);
+        note_branch(&r, n);
+        if (op_immediate(op) == IMM_LOCAL)
+            note_access(&r, n);
+        else if ((op == BLOCK || op == LOOP || op == IF || op == SELECT_TYPED) && n != f->root
+                 && type_is_ref(type_of(f, n)))
+            refine_construct(&r, n);
+    }
+    for (Local local = 0; local < f->locals.count; local++)
+        refine_local(&r, local);
+    return r.changed;
+}
+
+const Pass refine_types_pass = {
+    .name = "refine-types",
+    .summary = "give locals and blocks the most precise types that their values allow",
+    .prepare = module_if_gc,
+    .applies = applies_with_gc,
+    .run_function = refine_types,
+    .counters = {"locals", "blocks"},
+};

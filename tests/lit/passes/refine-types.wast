@@ -1,0 +1,90 @@
+;; RUN: wopt %s --refine-types -S -o - | FileCheck %s
+;; RUN: wopt-wast %s && wopt-wast --refine-types %s && wopt-wast -O3 %s && wopt-wast -Oz %s
+(module
+  (type $animal (sub (struct (field i32))))
+  (type $cat (sub $animal (struct (field i32) (field i32))))
+  (type $dog (sub $animal (struct (field i32) (field f32))))
+  (tag $carry (param eqref))
+
+  ;; A copy follows its source. A local that may be read unset stays nullable.
+  ;; CHECK-LABEL: (func $locals (export "locals") (param $which i32) (result i32 i32 i32)
+  ;; CHECK-NEXT:    (local $one (ref $cat))
+  ;; CHECK-NEXT:    (local $either (ref null $animal))
+  ;; CHECK-NEXT:    (local $maybe (ref null $dog))
+  ;; CHECK-NEXT:    (local.tee $one (struct.new_default $cat))
+  ;; CHECK-NEXT:    (local.set $either (local.get $one))
+  ;; CHECK-NEXT:    (if (local.get $which)
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (local.set $either (struct.new_default $dog))
+  ;; CHECK-NEXT:        (local.set $maybe (struct.new_default $dog))))
+  ;; CHECK-NEXT:    (ref.test (ref $cat))
+  ;; CHECK-NEXT:    (ref.test (ref $cat) (local.get $either))
+  ;; CHECK-NEXT:    (ref.is_null (local.get $maybe)))
+  (func $locals (export "locals") (param $which i32) (result i32 i32 i32)
+    (local $one eqref)
+    (local $copy anyref)
+    (local $either anyref)
+    (local $maybe anyref)
+    (local.set $copy (local.tee $one (struct.new_default $cat)))
+    (local.set $either (local.get $one))
+    (if (local.get $which)
+      (then
+        (local.set $either (struct.new_default $dog))
+        (local.set $maybe (struct.new_default $dog))))
+    (ref.test (ref $cat) (local.get $copy))
+    (ref.test (ref $cat) (local.get $either))
+    (ref.is_null (local.get $maybe)))
+
+  ;; CHECK-LABEL: (func $blocks (export "blocks") (param $which i32) (param $given anyref) (result i32 i32 i32)
+  ;; CHECK-NEXT:    (ref.test (ref $cat)
+  ;; CHECK-NEXT:      (block $out (result (ref $animal))
+  ;; CHECK-NEXT:        (drop (br_if $out (struct.new_default $cat) (local.get $which)))
+  ;; CHECK-NEXT:        (drop (br_on_cast $out anyref (ref $dog) (local.get $given)))
+  ;; CHECK-NEXT:        (struct.new_default $dog)))
+  ;; CHECK-NEXT:    (ref.is_null
+  ;; CHECK-NEXT:      (if (result (ref null $cat)) (local.get $which)
+  ;; CHECK-NEXT:        (then
+  ;; CHECK-NEXT:          (struct.new_default $cat))
+  ;; CHECK-NEXT:        (else
+  ;; CHECK-NEXT:          (ref.null none))))
+  ;; CHECK-NEXT:    (ref.test (ref i31)
+  ;; CHECK-NEXT:      (select (result (ref eq))
+  ;; CHECK-NEXT:        (ref.i31 (i32.const 0))
+  ;; CHECK-NEXT:        (struct.new_default $cat)
+  ;; CHECK-NEXT:        (local.get $which))))
+  (func $blocks (export "blocks") (param $which i32) (param $given anyref) (result i32 i32 i32)
+    (ref.test (ref $cat)
+      (block $out (result anyref)
+        (drop (br_if $out (struct.new_default $cat) (local.get $which)))
+        (drop (br_on_cast $out anyref (ref $dog) (local.get $given)))
+        (struct.new_default $dog)))
+    (ref.is_null
+      (if (result anyref) (local.get $which)
+        (then (struct.new_default $cat))
+        (else (ref.null none))))
+    (ref.test (ref i31)
+      (select (result anyref) (ref.i31 (i32.const 0)) (struct.new_default $cat) (local.get $which))))
+
+  ;; A handler gives its label whatever was thrown.
+  ;; CHECK-LABEL: (func $handler (export "handler") (result i32)
+  ;; CHECK-NEXT:    (ref.test (ref $cat)
+  ;; CHECK-NEXT:      (block $caught (result eqref)
+  ;; CHECK-NEXT:        (try_table (catch $carry $caught)
+  ;; CHECK-NEXT:          (call $throw))
+  ;; CHECK-NEXT:        (struct.new_default $cat))))
+  (func $handler (export "handler") (result i32)
+    (ref.test (ref $cat)
+      (block $caught (result eqref)
+        (try_table (catch $carry $caught)
+          (call $throw))
+        (struct.new_default $cat))))
+
+  ;; CHECK-LABEL: (func $throw
+  ;; CHECK-NEXT:    (throw $carry (ref.i31 (i32.const 0))))
+  (func $throw (throw $carry (ref.i31 (i32.const 0)))))
+
+(assert_return (invoke "locals" (i32.const 0)) (i32.const 1) (i32.const 1) (i32.const 1))
+(assert_return (invoke "locals" (i32.const 1)) (i32.const 1) (i32.const 0) (i32.const 0))
+(assert_return (invoke "blocks" (i32.const 0) (ref.null any)) (i32.const 0) (i32.const 1) (i32.const 0))
+(assert_return (invoke "blocks" (i32.const 1) (ref.null any)) (i32.const 1) (i32.const 0) (i32.const 1))
+(assert_return (invoke "handler") (i32.const 0))
