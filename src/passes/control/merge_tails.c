@@ -95,24 +95,6 @@ static void queue_group(Merger *m, Group group, Tail *tails, uint32_t count)
         VEC_PUSH(m->run->scratch, m->groups, group);
 }
 
-/* Grows the tails for as long as they all agree, and returns their size. */
-static uint32_t grow_together(Merger *m, const Group *group)
-{
-    m->comparer.innermost_target = NO_NODE;
-    for (uint32_t size = 0;;) {
-        Node innermost = m->comparer.innermost_target;
-        for (uint32_t i = 1; i < group->count; i++) {
-            if (!same_next_piece(&m->comparer, &group->tails[0], &group->tails[i])) {
-                m->comparer.innermost_target = innermost;
-                return size;
-            }
-        }
-        size += next_piece_size(m->f, &group->tails[0]);
-        for (uint32_t i = 0; i < group->count; i++)
-            tail_grow(m->f, &group->tails[i]);
-    }
-}
-
 /* Queues the parts of the group whose tails agree on one more piece. */
 static void split_group(Merger *m, Group group)
 {
@@ -121,7 +103,8 @@ static void split_group(Merger *m, Group group)
         return;
     Keyed *keys = NEW_UNSET(m->run->scratch, Keyed, group.count);
     for (uint32_t i = 0; i < group.count; i++)
-        keys[i] = (Keyed){tails[i].next == NO_NODE ? i : next_piece_hash(m->f, &tails[i]), i};
+        keys[i] =
+            (Keyed){tails[i].next == NO_NODE ? i : next_piece_hash(&m->comparer, &tails[i]), i};
     reorder_tails(m, tails, keys, group.count);
     group.is_closed = false;
     if (keys[0].key == keys[group.count - 1].key) {
@@ -148,14 +131,65 @@ static Node append_jump(Body *f, Node sequence, Label label)
     return jump;
 }
 
-/* Takes out all the tails, and returns the last. */
-static LooseTail keep_one_copy(Merger *m, const Tail *tails, uint32_t count)
+/* Whether the tail is all there is to an `if`, which may then become a `br_if`. */
+static bool is_whole_if(const Body *f, const Tail *tail)
 {
-    for (uint32_t i = 0; i + 1 < count; i++)
-        erase(m->f, take_tail(m->f, &tails[i]).code);
-    m->run->counters[TAILS_MERGED] += count - 1;
+    Node parent = parent_of(f, tail->sequence);
+    return is_op(f, parent, IF) && else_arm(f, parent) == NO_NODE
+           && (tail->next == NO_NODE
+               || (first_leaf(f, tail->sequence) == tail->next && is_portable(f, tail->next)));
+}
+
+/* Takes out a tail, and leaves in its place what sets the `locals` to its arguments. If it has no
+ * input, the first of them to be evaluated takes that place. */
+static LooseTail take_with_arguments(Body *f, const Tail *tail, uint32_t position,
+                                     const Match *match, const Local *locals)
+{
+    Node values[MOST_ARGUMENTS];
+    for (uint32_t i = 0; i < match->arguments.count; i++) {
+        values[i] = match->arguments.items[i].values[position];
+        replace(f, cut(f, values[i]), new_get(f, locals[i]));
+    }
+    Node branch = is_whole_if(f, tail) ? parent_of(f, tail->sequence) : NO_NODE;
+    LooseTail loose = take_tail(f, tail);
+    for (uint32_t i = match->arguments.count; i-- > 0;) {
+        if (match->arguments.items[i].same_as != i) {
+            erase(f, values[i]);
+        } else if (loose.hole == NO_NODE) {
+            loose.hole = new_nop(f);
+            prepend(f, loose.code, new_set(f, locals[i], loose.hole));
+            append(f, tail->sequence, values[i]);
+        } else {
+            bool is_early = branch != NO_NODE && holds_no_tail(f, condition_of(f, branch))
+                            && may_swap(f, condition_of(f, branch), values[i]);
+            insert_before(f, is_early ? branch : last_child(f, tail->sequence),
+                          new_set(f, locals[i], values[i]));
+        }
+    }
+    return loose;
+}
+
+/* Takes out the tails of a group, which begins at `start` among those that were matched, and
+ * returns the last. `*input` is the type that they leave. */
+static LooseTail keep_one_copy(Merger *m, const Group *group, const Match *match, uint32_t start,
+                               Type *input)
+{
+    Body *f = m->f;
+    Local locals[MOST_ARGUMENTS];
+    *input = tail_input(f, group->tails);
+    bool has_input = *input != TYPE_VOID;
+    for (uint32_t i = 0; i < match->arguments.count; i++) {
+        const Argument *argument = &match->arguments.items[i];
+        Type type = type_of(f, argument->values[0]);
+        locals[i] = argument->same_as == i ? new_local(f, type) : locals[argument->same_as];
+        *input = has_input || argument->same_as != i ? *input : type;
+    }
+    uint32_t last = group->count - 1;
+    for (uint32_t i = 0; i < last; i++)
+        erase(f, take_with_arguments(f, &group->tails[i], start + i, match, locals).code);
+    m->run->counters[TAILS_MERGED] += last;
     m->changed = true;
-    return take_tail(m->f, &tails[count - 1]);
+    return take_with_arguments(f, &group->tails[last], start + last, match, locals);
 }
 
 static void note_move(Merger *m, LooseTail tail)
@@ -165,11 +199,11 @@ static void note_move(Merger *m, LooseTail tail)
             m->has_moved[n] = true;
 }
 
-static void move_past_owner(Merger *m, Group group)
+static void move_past_owner(Merger *m, Group group, const Match *match)
 {
     Body *f = m->f;
-    Type type = tail_input(f, &group.tails[0]);
-    LooseTail shared = keep_one_copy(m, group.tails, group.count);
+    Type type;
+    LooseTail shared = keep_one_copy(m, &group, match, 0, &type);
     note_move(m, shared);
     for (Tail *tail = group.tails; tail < group.tails + group.count; tail++) {
         if (tail->jump != NO_NODE)
@@ -186,15 +220,15 @@ static void move_past_owner(Merger *m, Group group)
 
 /* Has the tails of `group` branch to one copy at the end of `host`. That is the sequence of the
  * last of them, or else the block that they lead to. */
-static void share_at_end_of(Merger *m, Group group, Node host)
+static void share_at_end_of(Merger *m, Group group, const Match *match, uint32_t start, Node host)
 {
     Body *f = m->f;
     Tail *last = &group.tails[group.count - 1];
-    Type type = tail_input(f, last);
+    bool stays = last->sequence == host, jumps_on = stays && last->jump != NO_NODE;
+    Type type;
+    LooseTail shared = keep_one_copy(m, &group, match, start, &type);
     Label label = new_label(f);
     Node block = new_block(f, type, label);
-    bool stays = last->sequence == host, jumps_on = stays && last->jump != NO_NODE;
-    LooseTail shared = keep_one_copy(m, group.tails, group.count);
     for (Tail *tail = group.tails; tail < last + !stays; tail++)
         tail->jump = append_jump(f, tail->sequence, label);
     if (stays) {
@@ -217,13 +251,14 @@ static void share_at_end_of(Merger *m, Group group, Node host)
 }
 
 /* What it saves to give up one copy of a tail of this size, and branch to another. */
-static int64_t gain_from_branching(const Body *f, const Tail *tail, uint32_t size)
+static int64_t gain_from_branching(const Body *f, const Tail *tail, const Match *match)
 {
-    Node parent = parent_of(f, tail->sequence);
-    bool is_whole_if =
-        tail->next == NO_NODE && is_op(f, parent, IF) && else_arm(f, parent) == NO_NODE;
-    return (int64_t)size + (tail->jump == NO_NODE ? 0 : own_size(f, tail->jump)) - BRANCH_SIZE
-           + (is_whole_if ? BLOCK_SIZE : 0);
+    int64_t gain =
+        match->saving + (tail->jump == NO_NODE ? 0 : own_size(f, tail->jump)) - BRANCH_SIZE;
+    if (!is_whole_if(f, tail))
+        return gain;
+    bool needs_drop = tail->next != NO_NODE || match->arguments.count > 0;
+    return gain + BLOCK_SIZE - needs_drop;
 }
 
 /* What a new block in `host` costs. If the first branch to it is in an `if` of the same sequence,
@@ -242,7 +277,7 @@ typedef struct Sharing {
     Node host;
 } Sharing;
 
-static Sharing best_sharing(Merger *m, const Group *group, uint32_t size, bool may_move)
+static Sharing best_sharing(Merger *m, const Group *group, const Match *match, bool may_move)
 {
     const Body *f = m->f;
     const Tail *tails = group->tails;
@@ -250,19 +285,20 @@ static Sharing best_sharing(Merger *m, const Group *group, uint32_t size, bool m
     uint32_t *starts = NEW_UNSET(m->run->scratch, uint32_t, group->count);
     Sharing best = {0};
     for (uint32_t i = 0; i < group->count; i++) {
-        gains[i + 1] = gains[i] + gain_from_branching(f, &tails[i], size);
+        gains[i + 1] = gains[i] + gain_from_branching(f, &tails[i], match);
         uint32_t start = i;
         while (start > 0 && tails[start - 1].last_id >= tails[i].first_id)
             start = starts[start - 1];
         starts[i] = start;
-        int64_t gain = gains[i] - gains[start] - block_cost(f, &tails[start], tails[i].sequence);
+        int64_t gain = gains[i] - gains[start] - match->overhead
+                       - block_cost(f, &tails[start], tails[i].sequence);
         if (start < i && gain > best.gain)
             best = (Sharing){gain, start, i + 1, tails[i].sequence};
     }
     Node owner = group->owner;
     if (!may_move || op_of(f, owner) != BLOCK || tails[group->count - 1].sequence == owner)
         return best;
-    int64_t gain = gains[group->count] - size - BLOCK_SIZE;
+    int64_t gain = gains[group->count] - match->saving - match->overhead - BLOCK_SIZE;
     if (!ends_abruptly(f, last_child(f, owner)))
         gain -= owner == f->root ? 1 : BRANCH_SIZE;
     return gain > best.gain ? (Sharing){gain, 0, group->count, owner} : best;
@@ -278,7 +314,7 @@ static void refresh_group(Merger *m, Group *group)
         if (!is_in_place(m, tail.sequence)
             || (tail.jump != NO_NODE && last_child(f, tail.sequence) != tail.jump))
             continue;
-        tail_rewind(f, &tail);
+        tail_reset(f, &tail, 0);
         group->tails[kept++] = tail;
     }
     m->comparer.steps_left -= group->count;
@@ -291,17 +327,23 @@ static void merge_group(Merger *m, Group group)
     refresh_group(m, &group);
     if (group.count < 2)
         return;
-    uint32_t size = grow_together(m, &group);
-    bool may_move = m->comparer.innermost_target >= group.owner_id
+    Match match = match_tails(&m->comparer, group.tails, group.count);
+    Tail *furthest = NEW_COPY(m->run->scratch, Tail, group.tails, group.count);
+    for (uint32_t i = 0; i < group.count; i++)
+        tail_reset(f, &group.tails[i], match.pieces);
+    bool may_move = match.innermost_target >= group.owner_id
                     && group.tails[0].region == region_of(m, group.owner_id);
-    if (size > 0 && may_move && group.is_closed) {
-        move_past_owner(m, group);
+    if (match.pieces > 0 && may_move && group.is_closed
+        && (group.count - 1) * match.saving > match.overhead) {
+        move_past_owner(m, group, &match);
         return;
     }
     /* One more jump takes no time to speak of on the way out of a function. */
     bool may_branch = m->run->goal.shrink > 0 || group.owner_id + 1 == m->comparer.first_new_id;
-    Sharing best = size > 0 && may_branch ? best_sharing(m, &group, size, may_move) : (Sharing){0};
+    Sharing best =
+        match.pieces > 0 && may_branch ? best_sharing(m, &group, &match, may_move) : (Sharing){0};
     if (best.gain <= 0) {
+        group.tails = furthest;
         split_group(m, group);
         return;
     }
@@ -309,7 +351,7 @@ static void merge_group(Merger *m, Group group)
     Group part = group;
     part.tails = NEW_COPY(m->run->scratch, Tail, group.tails + best.start, count);
     part.count = count;
-    share_at_end_of(m, part, best.host);
+    share_at_end_of(m, part, &match, best.start, best.host);
     if (count == group.count)
         return;
 
@@ -398,7 +440,7 @@ static void merge_arms(Merger *m, Node n)
         && add_tail(m, &tails, then_arm(f, n), NO_NODE)
         && add_tail(m, &tails, else_arm(f, n), NO_NODE))
         merge_all(m, (Group){NULL, 0, n, n, NO_LABEL, true}, tails);
-    if (op_of(f, n) == IF)
+    if (op_of(f, n) == IF && !m->comparer.is_loose)
         merge_heads(m, n);
 }
 
@@ -413,11 +455,12 @@ static void merge_dead_ends(Merger *m)
     merge_all(m, (Group){NULL, 0, f->root, f->root, NO_LABEL, false}, tails);
 }
 
-static bool merge_tails(FuncRun *run)
+static bool merge(FuncRun *run, bool is_loose)
 {
     Body *f = run->body;
     Merger m = {.run = run, .f = f, .jumps = index_jumps(run->scratch, f)};
-    m.comparer = (Comparer){.f = f, .scratch = run->scratch, .first_new_id = node_count(f)};
+    m.comparer = (Comparer){
+        .f = f, .scratch = run->scratch, .first_new_id = node_count(f), .is_loose = is_loose};
     m.comparer.steps_left = (int64_t)node_count(f) * STEPS_PER_NODE + SPARE_STEPS;
     map_nodes(&m);
     FOR_NODES (n, f) {
@@ -430,6 +473,23 @@ static bool merge_tails(FuncRun *run)
     run->met_budget = m.comparer.steps_left <= 0;
     return m.changed;
 }
+
+static bool merge_tails(FuncRun *run)
+{
+    return merge(run, false);
+}
+
+static bool merge_similar_tails(FuncRun *run)
+{
+    return merge(run, true);
+}
+
+const Pass merge_similar_tails_pass = {
+    .name = "merge-similar-tails",
+    .summary = "merge tails that differ in some values, by passing those in locals",
+    .run_function = merge_similar_tails,
+    .counters = {"tails_merged", "blocks_added"},
+};
 
 const Pass merge_tails_pass = {
     .name = "merge-tails",

@@ -3,8 +3,9 @@
 
 #include "validate/limits.h"
 
-/* The most comparisons that may stand for a table, by `Goal.shrink`. */
-static const uint32_t range_limits[] = {2, 4, 8};
+/* The most comparisons that may stand for entries of a table, by `Goal.shrink`. */
+enum { MOST_RANGES = 8 };
+static const uint32_t range_limits[] = {2, 3, MOST_RANGES};
 
 /* Indices from `low` to `high` that all lead to `label`. */
 typedef struct Range {
@@ -53,60 +54,134 @@ static Node new_test(Body *f, Node value, Range range)
                      : new_unary(f, I32_EQZ, value);
 }
 
-/* Puts a `br_if` for each range in the place of the table, and then a jump to its default. */
-static void expand_table(Branches *s, Node table, const Range *ranges, uint32_t count, Node value)
+/* A way to write a table: tests for some ranges, and a table of the entries from `start` to `end`.
+ * Any other index still leads to the default, if need be by wrapping around. */
+typedef struct Layout {
+    Range ranges[MOST_RANGES];
+    uint32_t range_count, start, end;
+    uint32_t size;
+} Layout;
+
+/* A table without its last entries that lead to the default. */
+typedef struct Switch {
+    const uint32_t *labels;
+    uint32_t count;
+    Label fallback, exit; /* `exit` is where falling through would lead */
+    Node value;           /* the index plus `bias` */
+    uint32_t bias;
+    bool is_local;
+    bool may_mix; /* tests and a table; that is shorter, but a table compresses better */
+} Switch;
+
+/* Takes one run of equal entries off an end of the layout's table, and the defaults behind it. */
+static void peel_range(const Switch *table, Layout *layout, bool from_start)
+{
+    const uint32_t *labels = table->labels;
+    uint32_t low = layout->start, high = layout->end - 1;
+    if (from_start) {
+        for (high = low; high + 1 < layout->end && labels[high + 1] == labels[low];)
+            high++;
+        for (layout->start = high + 1;
+             layout->start < layout->end && labels[layout->start] == table->fallback;)
+            layout->start++;
+    } else {
+        for (low = high; low > layout->start && labels[low - 1] == labels[high];)
+            low--;
+        for (layout->end = low;
+             layout->end > layout->start && labels[layout->end - 1] == table->fallback;)
+            layout->end--;
+    }
+    layout->ranges[layout->range_count++] =
+        (Range){low + table->bias, high + table->bias, labels[low]};
+}
+
+static void price_layout(const Switch *table, Layout *layout)
+{
+    bool has_table = layout->start < layout->end;
+    uint32_t reads = layout->range_count + has_table;
+    layout->size = reads > 1 ? (reads - table->is_local) * LOCAL_ACCESS_SIZE : 0;
+    for (uint32_t i = 0; i < layout->range_count; i++)
+        layout->size += test_size(layout->ranges[i]) + BRANCH_SIZE;
+    if (has_table) {
+        uint32_t offset = layout->start + table->bias;
+        layout->size +=
+            table_size(layout->end - layout->start) + (offset ? operation_size(offset) : 0);
+        return;
+    }
+    /* A way that falls through needs no jump, and if it is one of two, no block. A test for zero
+     * can be turned around. */
+    Range last = layout->ranges[layout->range_count - 1];
+    if (table->exit != table->fallback && table->exit != last.label)
+        layout->size += BRANCH_SIZE;
+    else if (reads == 1)
+        layout->size -= BLOCK_SIZE - 1;
+    layout->size -= reads == 1 && last.high == 0;
+}
+
+/* Of equal layouts, it takes one without a table. */
+static void consider(const Switch *table, Layout layout, Layout *best)
+{
+    if (layout.range_count > 0 && layout.start < layout.end && !table->may_mix)
+        return;
+    price_layout(table, &layout);
+    if (layout.size < best->size + (layout.start == layout.end))
+        *best = layout;
+}
+
+static Layout best_layout(const Switch *table, uint32_t limit)
+{
+    Layout best = {.end = table->count}, front = best;
+    price_layout(table, &best);
+    while (table->labels[front.start] == table->fallback)
+        front.start++;
+    for (;;) {
+        for (Layout both = front;; peel_range(table, &both, false)) {
+            consider(table, both, &best);
+            Layout from_zero = both;
+            from_zero.start = 0;
+            if (front.range_count == 0 && both.start < both.end)
+                consider(table, from_zero, &best);
+            if (both.start == both.end || both.range_count == limit)
+                break;
+        }
+        if (front.start == front.end || front.range_count == limit)
+            return best;
+        peel_range(table, &front, true);
+    }
+}
+
+static void apply_layout(Branches *s, Node n, const Switch *table, const Layout *layout)
 {
     Body *f = s->f;
-    Instr instr = instr_of(f, table);
-    Node jump = new_jump(f, instr.list[instr.count - 1], NO_NODE);
-    Local local = op_of(f, value) == LOCAL_GET ? local_of(f, value) : NO_LOCAL;
-    if (local == NO_LOCAL && count > 1) {
+    uint32_t entries = layout->end - layout->start;
+    Label *labels = NEW_UNSET(s->run->scratch, Label, entries + 1);
+    for (uint32_t i = 0; i <= entries; i++)
+        labels[i] = i < entries ? table->labels[layout->start + i] : table->fallback;
+
+    Node value = table->value;
+    Local local = table->is_local ? local_of(f, value) : NO_LOCAL;
+    if (local == NO_LOCAL && layout->range_count + (entries > 0) > 1) {
         local = new_local(f, TYPE_I32);
         value = new_tee(f, local, value);
     }
-    for (uint32_t i = 0; i < count; i++) {
-        Node test = new_test(f, i == 0 ? value : new_get(f, local), ranges[i]);
-        Node branch = new_br_if(f, ranges[i].label, NO_NODE, test);
-        insert_before(f, table, branch);
+    for (uint32_t i = 0; i < layout->range_count; i++) {
+        Node test = new_test(f, i == 0 ? value : new_get(f, local), layout->ranges[i]);
+        Node branch = new_br_if(f, layout->ranges[i].label, NO_NODE, test);
+        insert_before(f, n, branch);
         note_use(s, branch);
     }
-    note_use(s, replace(f, table, jump));
-    remove_idle_jump(s, jump);
-}
-
-/* `labels` are those of the table, up to the last one that is not its default. */
-static bool use_comparisons(Branches *s, Node table, const uint32_t *labels, uint32_t entries,
-                            Label fallback)
-{
-    const Body *f = s->f;
-    Node index = only_child(f, table);
-    uint32_t bias = bias_of(f, index);
-    Range ranges[8];
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < entries; i++) {
-        if (labels[i] == fallback)
-            continue;
-        if (i > 0 && labels[i] == labels[i - 1])
-            ranges[count - 1].high++;
-        else if (count == range_limits[s->run->goal.shrink])
-            return false;
-        else
-            ranges[count++] = (Range){i + bias, i + bias, labels[i]};
+    Node last;
+    if (entries > 0) {
+        value = layout->range_count == 0 ? value : new_get(f, local);
+        value = subtract(f, value, layout->start + table->bias);
+        last = new_br_table(f, labels, entries + 1,
+                            only_child(f, n) == NO_NODE ? first_child(f, n) : NO_NODE, value);
+    } else {
+        last = new_jump(f, table->fallback, NO_NODE);
     }
-
-    /* Where one way is to fall through, it needs no jump, and perhaps no block. */
-    Label exit = exit_of(s, table);
-    bool falls_through = exit == fallback || exit == ranges[count - 1].label;
-    Node value = bias ? first_child(f, index) : index;
-    uint32_t size = (count - (op_of(f, value) == LOCAL_GET || count == 1)) * LOCAL_ACCESS_SIZE;
-    for (uint32_t i = 0; i < count; i++)
-        size += test_size(ranges[i]) + BRANCH_SIZE;
-    uint32_t room = table_size(entries) + (bias ? operation_size(bias) : 0)
-                    + (falls_through ? BRANCH_SIZE + 2 * (count == 1) : 0) + (entries == 1);
-    if (size + BRANCH_SIZE > room)
-        return false;
-    expand_table(s, table, ranges, count, value);
-    return count_rewrite(s, TABLES_CHANGED);
+    note_use(s, replace(f, n, last));
+    remove_idle_jump(s, last);
+    count_rewrite(s, TABLES_CHANGED);
 }
 
 static void replace_with_jump(Branches *s, Node table, Label label)
@@ -121,45 +196,34 @@ static void replace_with_jump(Branches *s, Node table, Label label)
     count_rewrite(s, TABLES_CHANGED);
 }
 
-void simplify_table(Branches *s, Node table)
+void simplify_table(Branches *s, Node n)
 {
     Body *f = s->f;
-    Instr instr = instr_of(f, table);
-    Node index = last_child(f, table);
-    bool has_value = only_child(f, table) == NO_NODE;
+    Instr instr = instr_of(f, n);
+    Node index = last_child(f, n);
+    bool has_value = only_child(f, n) == NO_NODE;
     Label fallback = instr.list[instr.count - 1];
     uint32_t end = instr.count - 1;
     while (end > 0 && instr.list[end - 1] == fallback)
         end--;
     if (op_of(f, index) == I32_CONST) {
-        replace_with_jump(s, table, instr.list[MIN(bits_of(f, index), instr.count - 1)]);
+        replace_with_jump(s, n, instr.list[MIN(bits_of(f, index), instr.count - 1)]);
         return;
     }
-    if (end == 0 && (!has_value || is_removable(f, index))) {
-        replace_with_jump(s, table, fallback);
+    if (end == 0) {
+        if (!has_value || is_removable(f, index))
+            replace_with_jump(s, n, fallback);
         return;
     }
-    if (!has_value && use_comparisons(s, table, instr.list, end, fallback))
-        return;
-
-    /* An index below the first entry wraps around to the default. */
-    uint32_t start = 0, bias = bias_of(f, index);
-    while (start < end && instr.list[start] == fallback)
-        start++;
-    if (start + (bias ? operation_size(bias) : 0) <= operation_size(start + bias))
-        start = 0;
-    if (start == 0 && end == instr.count - 1)
-        return;
-    instr.list += start;
-    instr.count = end + 1 - start;
-    set_instr(f, table, instr, TYPE_VOID);
-    if (start > 0) {
-        Node hole = cut(f, index);
-        replace(f, hole, subtract(f, bias ? first_child(f, index) : index, start + bias));
-        if (bias)
-            erase(f, index);
-    }
-    count_rewrite(s, TABLES_CHANGED);
+    Switch table = {instr.list, end,
+                    fallback,   exit_of(s, n),
+                    index,      bias_of(f, index),
+                    false,      s->run->goal.shrink > 1};
+    table.value = table.bias ? first_child(f, index) : index;
+    table.is_local = op_of(f, table.value) == LOCAL_GET || op_of(f, table.value) == LOCAL_TEE;
+    Layout layout = best_layout(&table, has_value ? 0 : range_limits[s->run->goal.shrink]);
+    if (layout.end - layout.start < instr.count - 1)
+        apply_layout(s, n, &table, &layout);
 }
 
 /* If `n` branches when a local equals a constant: the node that gets or tees the local. */

@@ -1,57 +1,7 @@
 #include "passes/control/tails.h"
 
-/* Enough nodes to tell most pieces apart. */
-enum { HASHED_NODES = 24 };
-
-static Twin *twin_of(Comparer *c, Label label)
-{
-    while (c->twins.count <= label)
-        VEC_PUSH(c->scratch, c->twins, (Twin){NO_LABEL, 0});
-    return &c->twins.items[label];
-}
-
-static bool same_target(Comparer *c, Label a, Label b)
-{
-    if (a == NO_LABEL || b == NO_LABEL)
-        return a == b;
-    if (twin_of(c, a)->comparison == c->comparison)
-        return twin_of(c, a)->label == b;
-    Node owner = label_at(c->f, a)->owner;
-    if (a == b)
-        c->innermost_target = MIN(c->innermost_target, owner < c->first_new_id ? owner : 0);
-    return a == b;
-}
-
-static bool same_node(Comparer *c, Node a, Node b)
-{
-    const Body *f = c->f;
-    Op op = op_of(f, a);
-    if (op != op_of(f, b) || type_of(f, a) != type_of(f, b) || --c->steps_left < 0)
-        return false;
-    if (op_has_label(op)) {
-        *twin_of(c, label_of(f, a)) = (Twin){label_of(f, b), c->comparison};
-        return true;
-    }
-    if (op_immediate(op) == IMM_LABEL)
-        return same_target(c, label_of(f, a), label_of(f, b));
-    if (!same_instruction(f, a, b))
-        return false;
-    Targets targets = targets_of(f, a);
-    FOR_TARGETS (target, targets)
-        same_target(c, *target, *target);
-    return true;
-}
-
-bool same_code(Comparer *c, Node a, Node b)
-{
-    const Body *f = c->f;
-    c->comparison++;
-    Walk x = walk_from(a), y = walk_from(b);
-    for (; x.node != NO_NODE; walk_step(f, &x), walk_step(f, &y))
-        if (x.leaving != y.leaving || (!x.leaving && !same_node(c, x.node, y.node)))
-            return false;
-    return true;
-}
+/* Enough nodes to tell most pieces apart, and to see all of most conditions. */
+enum { HASHED_NODES = 24, SCANNED_NODES = 64 };
 
 /* The operand that is no part of the piece `n`, or NO_NODE. */
 static Node input_of(const Body *f, Node n)
@@ -69,7 +19,13 @@ static Node statement_of(const Body *f, const Tail *tail, Node n)
     return n;
 }
 
-void tail_rewind(const Body *f, Tail *tail)
+static void grow(const Body *f, Tail *tail)
+{
+    Node input = input_of(f, tail->next);
+    tail->next = input != NO_NODE ? input : previous_sibling(f, statement_of(f, tail, tail->next));
+}
+
+void tail_reset(const Body *f, Tail *tail, uint32_t pieces)
 {
     if (tail->jump == NO_NODE)
         tail->next = last_child(f, tail->sequence);
@@ -77,12 +33,8 @@ void tail_rewind(const Body *f, Tail *tail)
         tail->next = first_child(f, tail->jump);
     else
         tail->next = previous_sibling(f, tail->jump);
-}
-
-void tail_grow(const Body *f, Tail *tail)
-{
-    Node input = input_of(f, tail->next);
-    tail->next = input != NO_NODE ? input : previous_sibling(f, statement_of(f, tail, tail->next));
+    for (; pieces > 0; pieces--)
+        grow(f, tail);
 }
 
 Type tail_input(const Body *f, const Tail *tail)
@@ -102,7 +54,6 @@ bool same_next_piece(Comparer *c, const Tail *a, const Tail *b)
     Node x = input_of(f, a->next), y = input_of(f, b->next);
     if (x == NO_NODE || y == NO_NODE)
         return x == y && same_code(c, a->next, b->next);
-    c->comparison++;
     if (!same_node(c, a->next, b->next)
         || (type_of(f, x) != type_of(f, y) && op_of(f, a->next) != LOCAL_SET))
         return false;
@@ -116,30 +67,204 @@ bool same_next_piece(Comparer *c, const Tail *a, const Tail *b)
     }
 }
 
-uint64_t next_piece_hash(const Body *f, const Tail *tail)
+/* Goes on to the next node of a piece in pre-order, or with `skip` to the next that is not below
+ * this one. */
+static void step_in_piece(const Body *f, Walk *w, bool skip)
 {
+    Node input = input_of(f, w->top);
+    w->leaving = skip;
+    do {
+        walk_step(f, w);
+        w->leaving |= w->node == input;
+    } while (w->node != NO_NODE && w->leaving);
+}
+
+uint64_t next_piece_hash(const Comparer *c, const Tail *tail)
+{
+    const Body *f = c->f;
     uint64_t hash = tail->region;
-    Node input = input_of(f, tail->next);
     Walk w = walk_from(tail->next);
-    for (uint32_t count = 0; w.node != NO_NODE && count < HASHED_NODES; walk_step(f, &w)) {
-        w.leaving |= w.node == input;
-        if (w.leaving)
-            continue;
+    for (uint32_t count = 0; w.node != NO_NODE && count < HASHED_NODES; count++) {
         Instr instr = instr_of(f, w.node);
+        bool may_differ = c->is_loose && is_portable(f, w.node)
+                          && (count > 0 || first_child(f, w.node) == NO_NODE);
         bool has_label = op_has_label(instr.op) || op_immediate(instr.op) == IMM_LABEL;
-        hash = hash_mix(hash_mix(hash, instr.op), has_label ? 0 : instr_bits(&instr));
-        count++;
+        hash = hash_mix(hash, may_differ ? NO_OP : instr.op);
+        hash = hash_mix(hash, may_differ || has_label ? 0 : instr_bits(&instr));
+        step_in_piece(f, &w, may_differ);
     }
     return hash;
 }
 
-uint32_t next_piece_size(const Body *f, const Tail *tail)
+typedef struct Matcher {
+    Comparer *c;
+    Tail *tails;
+    uint32_t count;
+    Match match;
+    VEC(Local) read; /* by arguments, which are to be evaluated before the tails */
+} Matcher;
+
+static bool is_difference(const Comparer *c, Node n)
 {
-    Node input = input_of(f, tail->next);
-    uint32_t size = own_size(f, tail->next);
-    FOR_CHILDREN (child, f, tail->next)
-        size += child == input ? 0 : subtree_size(f, child);
-    return size;
+    VEC_FOR (Node, each, c->differences)
+        if (*each == n)
+            return true;
+    return false;
+}
+
+static bool all_agree(Matcher *m)
+{
+    Comparer *c = m->c;
+    c->differences.count = 0;
+    for (uint32_t i = 1; i < m->count; i++) {
+        uint32_t known = c->differences.count;
+        if (!same_next_piece(c, &m->tails[0], &m->tails[i])
+            || c->differences.count - known > MOST_ARGUMENTS)
+            return false;
+        uint32_t end = c->differences.count;
+        c->differences.count = known;
+        for (uint32_t j = known; j < end; j++)
+            if (!is_difference(c, c->differences.items[j]))
+                c->differences.items[c->differences.count++] = c->differences.items[j];
+        if (m->match.arguments.count + c->differences.count > MOST_ARGUMENTS)
+            return false;
+    }
+    return true;
+}
+
+/* Adds an argument for each outermost difference in the next piece, the latest first. It says no
+ * if what differs within a value has made it unsafe to move, as a divisor may. */
+static bool find_arguments(Matcher *m)
+{
+    const Body *f = m->c->f;
+    Node *found[MOST_ARGUMENTS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < m->count; i++) {
+        Walk x = walk_from(m->tails[0].next), y = walk_from(m->tails[i].next);
+        for (count = 0; x.node != NO_NODE;) {
+            bool differs = is_difference(m->c, x.node);
+            if (differs && !is_portable(f, y.node))
+                return false;
+            if (differs && i == 0)
+                found[count] = NEW_UNSET(m->c->scratch, Node, m->count);
+            if (differs)
+                found[count++][i] = y.node;
+            step_in_piece(f, &x, differs);
+            step_in_piece(f, &y, differs);
+        }
+    }
+    while (count-- > 0)
+        VEC_PUSH(m->c->scratch, m->match.arguments,
+                 (Argument){found[count], m->match.arguments.count});
+    return true;
+}
+
+static bool have_same_values(Matcher *m, const Argument *a, const Argument *b)
+{
+    m->c->is_loose = false;
+    uint32_t i = 0;
+    while (i < m->count && same_code(m->c, a->values[i], b->values[i]))
+        i++;
+    m->c->is_loose = true;
+    return i == m->count;
+}
+
+static void note_read(Matcher *m, Local local)
+{
+    VEC_FOR (Local, each, m->read)
+        if (*each == local)
+            return;
+    m->c->steps_left -= m->read.count;
+    VEC_PUSH(m->c->scratch, m->read, local);
+}
+
+static void price_argument(Matcher *m, Argument *argument)
+{
+    const Body *f = m->c->f;
+    int64_t size = subtree_size(f, argument->values[0]);
+    m->match.overhead += LOCAL_ACCESS_SIZE - size;
+    for (const Argument *other = m->match.arguments.items; other < argument; other++) {
+        if (have_same_values(m, other, argument)) {
+            argument->same_as = other->same_as;
+            return;
+        }
+    }
+    m->match.saving -= size + LOCAL_ACCESS_SIZE;
+    m->match.overhead += size + LOCAL_ACCESS_SIZE;
+    for (uint32_t i = 0; i < m->count; i++)
+        FOR_SUBTREE (n, f, argument->values[i])
+            if (m->c->steps_left-- > 0 && op_of(f, n) == LOCAL_GET)
+                note_read(m, local_of(f, n));
+}
+
+/* Adds up the next piece, and says whether the arguments can be evaluated before it. */
+static bool price_piece(Matcher *m)
+{
+    const Body *f = m->c->f;
+    for (Walk w = walk_from(m->tails[0].next); w.node != NO_NODE; step_in_piece(f, &w, false)) {
+        m->match.saving += own_size(f, w.node);
+        if (op_sets_local(op_of(f, w.node)))
+            VEC_FOR (Local, each, m->read)
+                if (m->c->steps_left-- <= 0 || *each == local_of(f, w.node))
+                    return false;
+    }
+    return m->c->steps_left > 0;
+}
+
+bool holds_no_tail(const Body *f, Node n)
+{
+    uint32_t count = 0;
+    for (Walk w = walk_from(n); w.node != NO_NODE; walk_step(f, &w))
+        if (op_is_construct(op_of(f, w.node)) || (!w.leaving && ++count > SCANNED_NODES))
+            return false;
+    return true;
+}
+
+/* Whether the arguments can also be set before the inputs of the tails. */
+static bool can_stop_here(const Matcher *m)
+{
+    const Body *f = m->c->f;
+    if (m->match.arguments.count == 0 || tail_input(f, m->tails) == TYPE_VOID)
+        return true;
+    for (const Tail *tail = m->tails; tail < m->tails + m->count; tail++) {
+        if (!holds_no_tail(f, tail->next))
+            return false;
+        VEC_FOR (Local, each, m->read)
+            if (m->c->steps_left-- <= 0 || may_write_local(f, tail->next, *each))
+                return false;
+    }
+    return true;
+}
+
+Match match_tails(Comparer *c, Tail *tails, uint32_t count)
+{
+    Matcher m = {.c = c, .tails = tails, .count = count};
+    Match best = {0};
+    c->innermost_target = NO_NODE;
+    while (all_agree(&m)) {
+        uint32_t known = m.match.arguments.count;
+        if (c->differences.count > 0 && !find_arguments(&m))
+            break;
+        for (; known < m.match.arguments.count; known++)
+            price_argument(&m, &m.match.arguments.items[known]);
+        if (!price_piece(&m))
+            break;
+        for (uint32_t i = 0; i < count; i++)
+            grow(c->f, &tails[i]);
+        m.match.pieces++;
+        m.match.innermost_target = c->innermost_target;
+
+        /* Without an input, the branch can carry an argument. */
+        Match here = m.match;
+        if (here.arguments.count > 0 && tail_input(c->f, tails) == TYPE_VOID) {
+            here.saving += LOCAL_ACCESS_SIZE;
+            here.overhead -= LOCAL_ACCESS_SIZE;
+        }
+        if ((count - 1) * (here.saving - best.saving) >= here.overhead - best.overhead
+            && can_stop_here(&m))
+            best = here;
+    }
+    return best;
 }
 
 LooseTail take_tail(Body *f, const Tail *tail)

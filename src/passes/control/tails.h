@@ -6,7 +6,7 @@
 #ifndef WOPT_PASSES_CONTROL_TAILS_H
 #define WOPT_PASSES_CONTROL_TAILS_H
 
-#include "passes/control/flow.h"
+#include "passes/control/compare.h"
 
 typedef struct Tail {
     Node sequence; /* that it ends */
@@ -17,35 +17,34 @@ typedef struct Tail {
     Node first_id, last_id, region;
 } Tail;
 
-typedef struct Twin {
-    Label label;
-    uint32_t comparison;
-} Twin;
-
-/* Starts out as `(Comparer){body, scratch, steps}`. */
-typedef struct Comparer {
-    const Body *f;
-    Arena *scratch;
-    int64_t steps_left; /* once they are spent, nothing is the same */
-    VEC(Twin) twins;    /* by label */
-    uint32_t comparison;
-
-    /* The least id of a construct that compared code has branched out to; 0 for a new one. */
-    Node innermost_target;
-    Node first_new_id;
-} Comparer;
-
-/* Whether two subtrees are the same but for the labels that they define. */
-bool same_code(Comparer *c, Node a, Node b);
-
-void tail_rewind(const Body *f, Tail *tail);
-
-/* Adds the next piece to the tail. */
-void tail_grow(const Body *f, Tail *tail);
+/* Gives the tail this many pieces. */
+void tail_reset(const Body *f, Tail *tail, uint32_t pieces);
 
 bool same_next_piece(Comparer *c, const Tail *a, const Tail *b);
-uint64_t next_piece_hash(const Body *f, const Tail *tail);
-uint32_t next_piece_size(const Body *f, const Tail *tail);
+uint64_t next_piece_hash(const Comparer *c, const Tail *tail);
+
+enum { MOST_ARGUMENTS = 16 };
+
+/* A place where similar tails differ, so that a shared copy has to be told the value. */
+typedef struct Argument {
+    Node *values;     /* one in each tail */
+    uint32_t same_as; /* the first argument that has the same values */
+} Argument;
+
+/* How much of some tails is best shared. */
+typedef struct Match {
+    uint32_t pieces;
+    int64_t saving;   /* bytes, for each copy that goes */
+    int64_t overhead; /* bytes, for the copy that stays */
+    Node innermost_target;
+    VEC(Argument) arguments; /* the last is evaluated first */
+} Match;
+
+/* Grows empty tails for as long as they agree, which may be further than is best. */
+Match match_tails(Comparer *c, Tail *tails, uint32_t count);
+
+/* Whether no other tail can lie within `n`, and set the same locals to its own arguments. */
+bool holds_no_tail(const Body *f, Node n);
 
 /* Of the value that the code before the tail leaves. */
 Type tail_input(const Body *f, const Tail *tail);
