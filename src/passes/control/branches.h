@@ -94,12 +94,6 @@ void thread_jumps(Branches *s);
 /* Applies the rules for an IF or BR_IF until none is left. */
 void simplify_conditional(Branches *s, Node n);
 
-/* Whether an `if` that chooses between these two values would be better as a `select`. */
-bool suits_select(Branches *s, Node condition, Node if_true, Node if_false);
-
-/* Whether it is safe and worthwhile to evaluate a condition on paths that did not. */
-bool suits_merging(Branches *s, Node condition);
-
 /* shape_sequences.c */
 
 void simplify_statements(Branches *s, Node sequence);

@@ -5,6 +5,10 @@
 /* How many nodes a question about edited code looks at before it answers no. */
 enum { LOOK_LIMIT = 16 };
 
+/* The most nodes that may come to run on paths that had no need of them, by `Goal.shrink`. A
+ * mispredicted branch costs more than the first of these. */
+static const uint32_t speculation_limits[] = {6, 16, 64};
+
 Node new_jump(Body *f, Label label, Node value)
 {
     return label == FUNCTION_LABEL ? new_return(f, value) : new_br(f, label, value);
@@ -99,6 +103,57 @@ void negate(Body *f, Node conditional)
         replace(f, hole, new_unary(f, I32_EQZ, n));
     }
     pass_on_hints(f, conditional, conditional, true);
+}
+
+static bool is_slow(Op op)
+{
+    switch (op_generic(op)) {
+    case I32_DIV_S:
+    case I32_DIV_U:
+    case I32_REM_S:
+    case I32_REM_U:
+    case F32_DIV:
+    case F32_SQRT:
+    case REF_TEST:
+    case CALL: return true;
+    default: return op_is_construct(op);
+    }
+}
+
+/* Takes the nodes of `n` from the allowance, and says whether it may be speculated within that. */
+static bool can_speculate(const FuncRun *run, Node n, uint32_t *allowance)
+{
+    const Body *f = run->body;
+    if (!is_speculable(f, n) || effects_of(f, n) & FX_FRESH || !type_is_single(type_of(f, n)))
+        return false;
+    for (Walk w = walk_from(n); w.node != NO_NODE; walk_step(f, &w))
+        if (!w.leaving
+            && ((*allowance)-- == 0 || (run->goal.shrink < 2 && is_slow(op_of(f, w.node)))))
+            return false;
+    return true;
+}
+
+bool suits_select(const FuncRun *run, Node condition, Node if_true, Node if_false)
+{
+    const Body *f = run->body;
+    uint32_t allowance = speculation_limits[run->goal.shrink];
+    return if_true != NO_NODE && if_false != NO_NODE && can_speculate(run, if_true, &allowance)
+           && can_speculate(run, if_false, &allowance) && may_swap(f, condition, if_true)
+           && may_swap(f, condition, if_false);
+}
+
+bool suits_merging(const FuncRun *run, Node condition)
+{
+    uint32_t allowance = speculation_limits[run->goal.shrink] / 2;
+    return can_speculate(run, condition, &allowance);
+}
+
+Node *list_first_ids(Arena *arena, const Body *f)
+{
+    Node *firsts = NEW_UNSET(arena, Node, node_count(f));
+    FOR_NODES (n, f)
+        firsts[n] = first_child(f, n) == NO_NODE ? n : firsts[first_child(f, n)];
+    return firsts;
 }
 
 Jump **index_jumps(Arena *arena, const Body *f)

@@ -79,6 +79,15 @@ int negation_cost(const Body *f, Node condition);
 /* Has a conditional test the opposite, and flips its hint. */
 void negate(Body *f, Node conditional);
 
+/* Whether an `if` that chooses between these two values would be better as a `select`. */
+bool suits_select(const FuncRun *run, Node condition, Node if_true, Node if_false);
+
+/* Whether it is safe and worthwhile to evaluate a condition on paths that did not. */
+bool suits_merging(const FuncRun *run, Node condition);
+
+/* For each node of a body in normal form, the least id in its subtree. */
+Node *list_first_ids(Arena *arena, const Body *f);
+
 /* The nodes that name each label, as they were when the index was made, in the order of their
  * ids. A RETURN counts for FUNCTION_LABEL. */
 typedef struct Jump {

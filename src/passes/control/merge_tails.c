@@ -50,9 +50,7 @@ static void map_nodes(Merger *m)
 {
     const Body *f = m->f;
     m->has_moved = NEW_ARRAY(m->run->scratch, bool, node_count(f));
-    m->first_ids = NEW_UNSET(m->run->scratch, Node, node_count(f));
-    FOR_NODES (n, f)
-        m->first_ids[n] = first_child(f, n) == NO_NODE ? n : m->first_ids[first_child(f, n)];
+    m->first_ids = list_first_ids(m->run->scratch, f);
     if (!f->has_handlers)
         return;
     m->regions = NEW_UNSET(m->run->scratch, Node, node_count(f));

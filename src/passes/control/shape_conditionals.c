@@ -1,56 +1,9 @@
 /* The rules that look at one `if` or `br_if` and what is inside it. */
 #include "passes/control/branches.h"
 
-/* The most nodes that may come to run on paths that had no need of them, by `Goal.shrink`. A
- * mispredicted branch costs more than the first of these. */
-static const uint32_t speculation_limits[] = {6, 16, 64};
-
 static void revisit(Branches *s, Node n)
 {
     VEC_PUSH(s->run->scratch, s->conditionals, n);
-}
-
-static bool is_slow(Op op)
-{
-    switch (op_generic(op)) {
-    case I32_DIV_S:
-    case I32_DIV_U:
-    case I32_REM_S:
-    case I32_REM_U:
-    case F32_DIV:
-    case F32_SQRT:
-    case REF_TEST:
-    case CALL: return true;
-    default: return op_is_construct(op);
-    }
-}
-
-/* Takes the nodes of `n` from the allowance, and says whether it may be speculated within that. */
-static bool can_speculate(Branches *s, Node n, uint32_t *allowance)
-{
-    const Body *f = s->f;
-    if (!is_speculable(f, n) || effects_of(f, n) & FX_FRESH || !type_is_single(type_of(f, n)))
-        return false;
-    for (Walk w = walk_from(n); w.node != NO_NODE; walk_step(f, &w))
-        if (!w.leaving
-            && ((*allowance)-- == 0 || (s->run->goal.shrink < 2 && is_slow(op_of(f, w.node)))))
-            return false;
-    return true;
-}
-
-bool suits_select(Branches *s, Node condition, Node if_true, Node if_false)
-{
-    const Body *f = s->f;
-    uint32_t allowance = speculation_limits[s->run->goal.shrink];
-    return if_true != NO_NODE && if_false != NO_NODE && can_speculate(s, if_true, &allowance)
-           && can_speculate(s, if_false, &allowance) && may_swap(f, condition, if_true)
-           && may_swap(f, condition, if_false);
-}
-
-bool suits_merging(Branches *s, Node condition)
-{
-    uint32_t allowance = speculation_limits[s->run->goal.shrink] / 2;
-    return can_speculate(s, condition, &allowance);
 }
 
 static void flip_arms(Branches *s, Node n)
@@ -188,7 +141,7 @@ static bool form_select(Branches *s, Node n)
 {
     Body *f = s->f;
     Node if_true = only_child(f, then_arm(f, n)), if_false = only_child(f, else_arm(f, n));
-    if (!suits_select(s, condition_of(f, n), if_true, if_false))
+    if (!suits_select(s->run, condition_of(f, n), if_true, if_false))
         return false;
     replace(f, n, new_select(f, type_of(f, n), if_true, if_false, condition_of(f, n)));
     return count_rewrite(s, SELECTS_FORMED);
@@ -205,7 +158,8 @@ static bool form_br_if(Branches *s, Node n)
         return false;
     Node value = first_child(f, jump);
     if (value != NO_NODE
-        && !(s->finishing && suits_merging(s, value) && may_swap(f, condition_of(f, n), value)))
+        && !(s->finishing && suits_merging(s->run, value)
+             && may_swap(f, condition_of(f, n), value)))
         return false;
     Node branch = new_br_if(f, label, value, condition_of(f, n));
     pass_on_hints(f, branch, n, false);
@@ -231,7 +185,7 @@ static bool merge_nested(Branches *s, Node n)
     if (!is_plain_br_if(f, inner) && !(is_op(f, inner, IF) && else_arm(f, inner) == NO_NODE))
         return false;
     Node first = condition_of(f, n), second = condition_of(f, inner);
-    if (!suits_merging(s, second) || !is_boolean(s, first) || !is_boolean(s, second))
+    if (!suits_merging(s->run, second) || !is_boolean(s, first) || !is_boolean(s, second))
         return false;
     Node hole = cut(f, second);
     replace(f, hole, new_binary(f, I32_AND, first, second));

@@ -23,7 +23,7 @@ static bool prefers_else(Branches *s, Node n, Node jump, Node last)
     Node condition = condition_of(f, n);
     return negation_cost(f, condition) < ends_abruptly(f, last)
            || (only_child(f, then_arm(f, n)) == jump && next_sibling(f, n) == last
-               && suits_select(s, condition, first_child(f, jump), last));
+               && suits_select(s->run, condition, first_child(f, jump), last));
 }
 
 /* (if C (then A (br $l))) B, where the end of B leads to $l  =>  (if C (then A) (else B)) */
@@ -130,7 +130,7 @@ static bool merge_with_next(Branches *s, Node n)
     Body *f = s->f;
     Node next = next_sibling(f, n);
     if (!is_plain_br_if(f, next) || label_of(f, next) != label_of(f, n)
-        || !suits_merging(s, condition_of(f, next)))
+        || !suits_merging(s->run, condition_of(f, next)))
         return false;
     Node first = condition_of(f, n), hole = cut(f, first);
     replace(f, hole, new_binary(f, I32_OR, first, condition_of(f, next)));
