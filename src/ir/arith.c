@@ -54,12 +54,6 @@ static uint64_t lane_of(Number vector, uint32_t bits, uint32_t lane)
     return wrap_to((at < 64 ? vector.low : vector.high) >> at % 64, bits);
 }
 
-static Number vector_immediate(const Instr *instr)
-{
-    const uint32_t *words = instr->list;
-    return (Number){(uint64_t)words[1] << 32 | words[0], (uint64_t)words[3] << 32 | words[2]};
-}
-
 static uint64_t apply(Vectors *v, uint32_t bits, uint64_t a, uint64_t b)
 {
     v->scalar.bits = bits;
@@ -135,7 +129,7 @@ static uint64_t result_lane(Vectors *v, Form form, uint32_t lane)
     case SPLAT: return v->in[0].low;
     case REPLACE: return lane == v->instr->a ? v->in[1].low : lane_of(v->in[0], bits, lane);
     case SHUFFLE: {
-        uint32_t index = (uint32_t)lane_of(vector_immediate(v->instr), 8, lane);
+        uint32_t index = (uint32_t)lane_of(instr_number(v->instr), 8, lane);
         return lane_of(v->in[index / 16], 8, index % 16);
     }
     case SWIZZLE: return swizzled(v, lane);
@@ -208,8 +202,7 @@ ArithOutcome arith_eval(const Instr *instr, const Number *operands, Number *resu
 
     switch (form) {
     case CONSTANT:
-        *results =
-            instr->op == V128_CONST ? vector_immediate(instr) : (Number){instr_bits(instr), 0};
+        *results = instr->op == V128_CONST ? instr_number(instr) : (Number){instr_bits(instr), 0};
         return ARITH_EXACT;
     case WIDE: eval_wide(instr->op, operands, results); return ARITH_EXACT;
     case SCALAR:

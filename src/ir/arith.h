@@ -11,6 +11,36 @@ typedef struct Number {
     uint64_t low, high;
 } Number;
 
+static inline Op constant_op(Type type)
+{
+    static const Op ops[] = {[TYPE_I32] = I32_CONST,
+                             [TYPE_I64] = I64_CONST,
+                             [TYPE_F32] = F32_CONST,
+                             [TYPE_F64] = F64_CONST,
+                             [TYPE_V128] = V128_CONST};
+    assert(type >= TYPE_I32 && type <= TYPE_V128);
+    return ops[type];
+}
+
+/* The immediate of a constant or a shuffle. */
+static inline Number instr_number(const Instr *instr)
+{
+    const uint32_t *words = instr->list;
+    if (instr->count == 0)
+        return (Number){instr_bits(instr), 0};
+    return (Number){(uint64_t)words[1] << 32 | words[0], (uint64_t)words[3] << 32 | words[2]};
+}
+
+/* The reverse. `words` is where a vector's list goes. */
+static inline Instr number_instr(Op op, Number number, uint32_t words[static 4])
+{
+    for (uint32_t i = 0; i < 4; i++)
+        words[i] = (uint32_t)((i < 2 ? number.low : number.high) >> i % 2 * 32);
+    if (op == V128_CONST)
+        return (Instr){.op = op, .count = 4, .list = words};
+    return (Instr){.op = op, .a = words[0], .b = op == I64_CONST || op == F64_CONST ? words[1] : 0};
+}
+
 typedef enum ArithOutcome {
     ARITH_EXACT, /* every engine gives this result */
     ARITH_FREE,  /* one of several allowed: some NaN's sign or payload, or a relaxed choice */

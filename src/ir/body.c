@@ -27,10 +27,8 @@ uint32_t operands_after_value(Op op)
 
 Number number_of(const Body *f, Node constant)
 {
-    if (op_of(f, constant) != V128_CONST)
-        return (Number){bits_of(f, constant), 0};
-    const uint32_t *words = instr_of(f, constant).list;
-    return (Number){(uint64_t)words[1] << 32 | words[0], (uint64_t)words[3] << 32 | words[2]};
+    Instr instr = instr_of(f, constant);
+    return instr_number(&instr);
 }
 
 Targets targets_of(const Body *f, Node n)

@@ -84,22 +84,13 @@ Node new_i32(Body *f, uint32_t value)
 
 Node new_scalar(Body *f, Type type, uint64_t bits)
 {
-    static const Op ops[] = {[TYPE_I32] = I32_CONST,
-                             [TYPE_I64] = I64_CONST,
-                             [TYPE_F32] = F32_CONST,
-                             [TYPE_F64] = F64_CONST};
-    assert(type >= TYPE_I32 && type <= TYPE_F64);
-    uint32_t high = type == TYPE_I64 || type == TYPE_F64 ? (uint32_t)(bits >> 32) : 0;
-    return new_leaf(f, (Instr){.op = ops[type], .a = (uint32_t)bits, .b = high}, type);
+    return new_number(f, type, (Number){bits, 0});
 }
 
 Node new_number(Body *f, Type type, Number number)
 {
-    if (type != TYPE_V128)
-        return new_scalar(f, type, number.low);
-    uint32_t words[] = {(uint32_t)number.low, (uint32_t)(number.low >> 32), (uint32_t)number.high,
-                        (uint32_t)(number.high >> 32)};
-    return new_leaf(f, (Instr){.op = V128_CONST, .count = COUNT_OF(words), .list = words}, type);
+    uint32_t words[4];
+    return new_leaf(f, number_instr(constant_op(type), number, words), type);
 }
 
 Node new_default(Body *f, Type type)

@@ -48,12 +48,14 @@ static void add_function_cleanup(const Pipeline *p)
     uint32_t first = p->plan->steps.count;
     add(p, &dce_pass);
     add(p, &simplify_branches_pass);
+    add(p, &constant_folding_pass);
     add(p, &split_locals_pass);
     add(p, &refine_types_pass);
     add(p, &optimize_casts_pass);
     add(p, &shape_allocations_pass);
     add(p, &scalarize_allocations_pass);
     add(p, &sink_values_pass);
+    add(p, &value_numbering_pass);
     add(p, &merge_tails_pass);
     repeat_from(p, first, 3);
 }

@@ -1,0 +1,210 @@
+/* value-numbering: do not compute, test or write again what is already known.
+ *
+ *     E ... E                                 =>   (local.tee $t E) ... (local.get $t)
+ *     (i32.store P V) ... (i32.load P)        =>   (i32.store P (local.tee $t V)) ... (local.get
+ * $t) (br_if $l (i32.lt_u X 5)) ... X < 3     =>   ... 0 a set or store of what is there         =>
+ * nothing
+ *
+ * The earlier node dominates the later, so the later one's traps have had their chance. A local
+ * that already holds the value is used; a new one is made only where the repeats pay for it. */
+#include "passes/plan.h"
+#include "passes/values/numbering.h"
+
+enum { VALUES_REUSED, LOCALS_ADDED, CONDITIONS_DECIDED, WRITES_REMOVED };
+
+enum { ACCESS_SIZE = 2 };
+
+/* What the repeats of a value must save before it gets a new local: the tee, and a byte for the
+ * chance that the local needs a number of its own. */
+enum { NEW_LOCAL_COST = 3 };
+
+typedef struct Sources {
+    Node leader; /* the latest node with this value that had no earlier one to reuse */
+    Node holder; /* an access to a local that held it */
+} Sources;
+
+typedef struct Repeat {
+    Node node;
+    Node leader;
+    Local holder; /* or NO_LOCAL */
+    uint32_t size;
+} Repeat;
+
+typedef struct Reuser {
+    FuncRun *run;
+    Body *body;
+    Numbering numbering;
+    Sources *sources;    /* by value, each plus one */
+    uint32_t *sizes;     /* by node; zero if it does more than compute its value */
+    Node *starts;        /* by node: its first leaf */
+    VEC(Repeat) repeats; /* in evaluation order, none inside another */
+    VEC(Node) constants;
+    bool changed;
+} Reuser;
+
+static void count(Reuser *r, uint32_t counter)
+{
+    r->run->counters[counter]++;
+    r->changed = true;
+}
+
+static bool is_held(const Reuser *r, Node holder, Node at)
+{
+    const Ssa *ssa = &r->numbering.ssa;
+    return holder != NO_NODE && node_dominates(&ssa->cfg, holder, at)
+           && !may_intervene(&ssa->cfg, ssa->accesses[local_of(r->body, holder)].sets, holder, at);
+}
+
+static uint32_t replaceable_size(const Reuser *r, Node n)
+{
+    const Body *f = r->body;
+    if (effects_of(f, n) & FX_SIDE & ~(FX_TRAP | FX_HANG) || op_of(f, n) == SEQ
+        || op_opens_block(op_of(f, n)))
+        return 0;
+    uint32_t size = own_size(f, n);
+    for (Node child = first_child(f, n); child != NO_NODE; child = next_sibling(f, child)) {
+        if (r->sizes[child] == 0)
+            return 0;
+        size += r->sizes[child];
+    }
+    return size;
+}
+
+static bool can_stand_for(const Body *f, Type type, Node n)
+{
+    return type == type_of(f, n)
+           || is_subtype(&f->module->types, declarable_type(f->module, type), type_of(f, n));
+}
+
+static void find_source(Reuser *r, Node n, Sources *sources)
+{
+    const Body *f = r->body;
+    Repeat repeat = {n, sources->leader - 1, NO_LOCAL, r->sizes[n]};
+    if (!sources->leader || !node_dominates(&r->numbering.ssa.cfg, repeat.leader, n)) {
+        sources->leader = n + 1;
+        return;
+    }
+    if (repeat.size <= ACCESS_SIZE || !can_stand_for(f, type_of(f, repeat.leader), n))
+        return;
+    Node holder = sources->holder ? sources->holder - 1 : NO_NODE;
+    if (is_held(r, holder, n) && can_stand_for(f, local_at(f, local_of(f, holder))->type, n))
+        repeat.holder = local_of(f, holder);
+    while (r->repeats.count && VEC_LAST(r->repeats).node >= r->starts[n])
+        r->repeats.count--;
+    VEC_PUSH(r->run->scratch, r->repeats, repeat);
+}
+
+static void find_repeats(Reuser *r)
+{
+    const Body *f = r->body;
+    const Numbering *numbering = &r->numbering;
+    for (Node n = 0; n < node_count(f); n++) {
+        ValueId value = numbering->numbers[n];
+        Op op = op_of(f, n);
+        r->starts[n] = first_child(f, n) == NO_NODE ? n : r->starts[first_child(f, n)];
+        r->sizes[n] = value == UNNUMBERED ? 0 : replaceable_size(r, n);
+        if (value == UNNUMBERED || op == SEQ || op == POP || op_is_number_const(op) || op == CATCH
+            || op == CATCH_ALL || n == f->root)
+            continue;
+        bool is_access = op_immediate(op) == IMM_LOCAL;
+        if (is_integer_constant(numbering, value)) {
+            if (!is_access) {
+                VEC_PUSH(r->run->scratch, r->constants, n);
+                r->sizes[n] = 0; /* nothing says that its operands have run before */
+            }
+            continue;
+        }
+        Sources *sources = &r->sources[value];
+        if (op != LOCAL_SET)
+            find_source(r, n, sources);
+        if (is_access && (!sources->holder || !is_held(r, sources->holder - 1, n)))
+            sources->holder = n + 1;
+    }
+}
+
+static void reuse_values(Reuser *r)
+{
+    Body *f = r->body;
+    uint32_t *savings = memset(r->sizes, 0, node_count(f) * sizeof *r->sizes);
+    IntMap locals = {0};
+    VEC_FOR (Repeat, repeat, r->repeats)
+        savings[repeat->leader] += repeat->holder == NO_LOCAL ? repeat->size - ACCESS_SIZE : 0;
+
+    VEC_FOR (Repeat, repeat, r->repeats) {
+        Local local = repeat->holder;
+        Node leader = repeat->leader;
+        if (local == NO_LOCAL) {
+            if (savings[leader] < NEW_LOCAL_COST || op_of(f, leader) == ERASED)
+                continue;
+            Local *made = int_map_at(r->run->scratch, &locals, leader);
+            if (*made == NO_LOCAL) {
+                *made = new_local(f, type_of(f, leader));
+                Node hole = cut(f, leader);
+                replace(f, hole, new_tee(f, *made, leader));
+                count(r, LOCALS_ADDED);
+            }
+            local = *made;
+        }
+        replace(f, repeat->node, new_get(f, local));
+        count(r, VALUES_REUSED);
+    }
+}
+
+/* A comparison that a branch has settled, or a load of a constant that was stored. */
+static void use_constants(Reuser *r)
+{
+    Body *f = r->body;
+    VEC_FOR (Node, n, r->constants) {
+        uint64_t bits = value_at(&r->numbering, r->numbering.numbers[*n])->offset;
+        Type type = type_of(f, *n);
+        uint32_t size = 1 + sleb_size(type == TYPE_I32 ? (int32_t)bits : (int64_t)bits);
+        if (op_of(f, *n) == ERASED
+            || size > own_size(f, *n) + ACCESS_SIZE * (first_child(f, *n) != NO_NODE))
+            continue;
+        replace_keeping_operands(f, *n, new_scalar(f, type, bits));
+        count(r, CONDITIONS_DECIDED);
+    }
+    VEC_FOR (Decided, each, r->numbering.decided) {
+        if (op_of(f, each->branch) == ERASED)
+            continue;
+        Node condition = (op_of(f, each->branch) == IF ? first_child : last_child)(f, each->branch);
+        Node drop = cut(f, condition);
+        replace_keeping_operands(f, replace(f, drop, new_drop(f, condition)),
+                                 new_i32(f, each->is_true));
+        count(r, CONDITIONS_DECIDED);
+    }
+}
+
+static void remove_needless_writes(Reuser *r)
+{
+    Body *f = r->body;
+    FOR_BITS (n, &r->numbering.needless) {
+        if (op_of(f, n) == LOCAL_TEE)
+            replace(f, n, first_child(f, n));
+        else if (op_of(f, n) != ERASED)
+            replace_keeping_operands(f, n, new_nop(f));
+        count(r, WRITES_REMOVED);
+    }
+}
+
+static bool number_and_reuse(FuncRun *run)
+{
+    Body *f = run->body;
+    Reuser r = {.run = run, .body = f, .numbering = number_values(run->scratch, f)};
+    r.sources = NEW_ARRAY(run->scratch, Sources, r.numbering.values.count);
+    r.sizes = NEW_UNSET(run->scratch, uint32_t, node_count(f));
+    r.starts = NEW_UNSET(run->scratch, Node, node_count(f));
+    run->met_budget = r.numbering.ssa.met_budget;
+    find_repeats(&r);
+    reuse_values(&r);
+    remove_needless_writes(&r);
+    use_constants(&r);
+    return r.changed;
+}
+
+const Pass value_numbering_pass = {
+    .name = "value-numbering",
+    .summary = "reuse values, loads and conditions that are already known",
+    .run_function = number_and_reuse,
+    .counters = {"values_reused", "locals_added", "conditions_decided", "writes_removed"},
+};
