@@ -54,7 +54,10 @@ static void add_function_cleanup(const Pipeline *p)
     add(p, &optimize_casts_pass);
     add(p, &shape_allocations_pass);
     add(p, &scalarize_allocations_pass);
+    add(p, &form_results_pass);
     add(p, &sink_values_pass);
+    add(p, &peephole_pass);
+    add(p, &fold_offsets_pass);
     add(p, &value_numbering_pass);
     add(p, &merge_tails_pass);
     repeat_from(p, first, 3);
@@ -65,8 +68,12 @@ static void add_function_finish(const Pipeline *p)
 {
     add(p, &coalesce_locals_pass);
     add(p, &merge_tails_pass);
+    if (p->goal.shrink == 2)
+        add(p, &merge_similar_tails_pass);
     add(p, &simplify_branches_pass);
     add(p, &sink_values_pass);
+    add(p, &peephole_pass);
+    add(p, &respell_pass);
     add(p, &finish_branches_pass);
 }
 
