@@ -120,6 +120,9 @@ static void put_warnings(Buffer *text, const Options *options, const Optimized *
 {
     VEC_FOR (const char *, name, options->ignored)
         put_format(text, "wopt: note: --%s has no counterpart in wopt, and was left out\n", *name);
+    if (options->print_after && outcome->dumps.size == 0)
+        put_format(text, "wopt: note: %s did not run, so there is nothing to print after it\n",
+                   options->print_after->name);
     VEC_FOR (const char *, warning, outcome->warnings)
         put_format(text, "wopt: warning: %s\n", *warning);
 }

@@ -6,7 +6,7 @@
 
 static void put_size_row(Buffer *text, const char *name, size_t before, size_t after)
 {
-    put_format(text, "  %-32s %11zu %11zu", name, before, after);
+    put_format(text, "  %-38s %11zu %11zu", name, before, after);
     if (before != 0 && before != after)
         put_format(text, " %+8.1f%%", 100 * ((double)after - (double)before) / (double)before);
     put_byte(text, '\n');
@@ -16,7 +16,7 @@ static void put_sections(Buffer *text, const Optimized *outcome)
 {
     NameMap before = section_sizes(text->arena, outcome->input_binary);
     NameMap after = section_sizes(text->arena, outcome->output_binary);
-    put_format(text, "%-34s %11s %11s %9s\n", "Bytes by section", "before", "after", "change");
+    put_format(text, "%-40s %11s %11s %9s\n", "Bytes by section", "before", "after", "change");
     VEC_FOR (NameEntry, section, before.entries) {
         uint32_t size = name_map_get(&after, section->key);
         put_size_row(text, (const char *)section->key.data, section->value,
@@ -40,7 +40,7 @@ static void put_pass_row(Buffer *text, const Plan *plan, const StepRecord *recor
             return;
         add_step_record(&total, &records[i]);
     }
-    put_format(text, "  %-32s %+11" PRId64 " %11" PRIu32 " %9.3f\n", pass->name, total.size_change,
+    put_format(text, "  %-38s %+11" PRId64 " %11" PRIu32 " %9.3f\n", pass->name, total.size_change,
                total.functions_changed, (double)total.nanoseconds / 1e9);
 }
 
@@ -50,7 +50,7 @@ void put_summary(Buffer *text, const Options *options, const Optimized *outcome)
 
     const Plan *plan = &options->plan;
     if (plan->steps.count != 0)
-        put_format(text, "\n%-34s %11s %11s %9s\n", "Passes (bytes by estimate)", "bytes",
+        put_format(text, "\n%-40s %11s %11s %9s\n", "Passes (bytes by estimate)", "bytes",
                    "functions", "seconds");
     for (uint32_t i = 0; i < plan->steps.count; i++)
         if (!plan->steps.items[i].skipped)
