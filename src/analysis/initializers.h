@@ -21,6 +21,9 @@ Type value_type(const Module *module, Instr value); /* the same */
 Effects initializer_effects(const Module *module, ConstExpr expr);
 bool entries_may_trap(const Module *module, const Elem *elem);
 
+/* Bytes that a global of a number type takes besides the instructions of its initializer. */
+enum { GLOBAL_OVERHEAD = 3 };
+
 uint32_t initializer_size(ConstExpr expr); /* as `instr_size` has it, without the `end` */
 ConstExpr initializer_of(Arena *arena, Instr instr);
 

@@ -87,6 +87,10 @@ static void add_module_cleanup(const Pipeline *p)
 
 static void add_layout(const Pipeline *p)
 {
+    if (p->goal.shrink > 0) {
+        add(p, &pool_constants_pass);
+        add(p, &compress_data_pass);
+    }
     add(p, &pack_data_pass);
     add(p, &pack_elements_pass);
     add(p, &reorder_items_pass);

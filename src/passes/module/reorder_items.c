@@ -1,8 +1,10 @@
 /* reorder-items: give the most used functions, types, globals and imports the shortest indices.
  *
  * An index costs a byte more from 128 on and again from 16384, and as a heap type from 64 and from
- * 8192. Only the tier that an item falls in matters to the size, so within a tier the input's
- * order stays: neighbours there tend to be alike, which compresses well.
+ * 8192. Only the tier that an item falls in matters to the size, so the order within a tier is free
+ * to serve compression. Functions go by type, and otherwise everything keeps the input's order,
+ * where neighbours tend to be alike. Measured with brotli on the corpus, the tiers cost nothing and
+ * the types save 0.3%; ordering by size, by leading code or by shingles of code did no better.
  *
  * A type or global must follow those that it refers to, so it takes them along into its tier if
  * they are worth the room together. Ids are in such an order already. A sort for each space. */
@@ -180,6 +182,16 @@ static uint32_t reorder_imports(ModuleRun *run, const Census *census, Space spac
     return ids.count;
 }
 
+static void group_by_type(ModuleRun *run, Words functions)
+{
+    Keyed *keys = NEW_UNSET(run->arena, Keyed, functions.count);
+    for (uint32_t i = 0; i < functions.count; i++)
+        keys[i] = (Keyed){function_at(run->module, functions.items[i])->type, functions.items[i]};
+    sort_keyed(run->arena, keys, functions.count);
+    for (uint32_t i = 0; i < functions.count; i++)
+        functions.items[i] = keys[i].value;
+}
+
 static bool reorder_space(ModuleRun *run, const Census *census, Space space)
 {
     Module *module = run->module;
@@ -190,6 +202,8 @@ static bool reorder_space(ModuleRun *run, const Census *census, Space space)
         if (item_is_defined(item_at(module, space, id)))
             VEC_PUSH(run->arena, ids, id);
 
+    if (space == SPACE_FUNC)
+        group_by_type(run, ids);
     ids = sort_into_tiers(run, census, space, ids, import_count);
     module->order[space] =
         (Words){NEW_COPY(module->arena, uint32_t, ids.items, ids.count), ids.count, ids.count};

@@ -15,9 +15,6 @@
 
 enum { COUNT_IMMUTABLE, COUNT_CONSTANTS, COUNT_COPIES, COUNT_NESTED };
 
-/* A global's type, mutability and `end`. */
-enum { DECLARATION_SIZE = 3 };
-
 typedef struct Simplifier {
     ModuleRun *run;
     Module *module;
@@ -131,7 +128,7 @@ static bool constant_pays(const Simplifier *s, GlobalId id, Instr value)
     if (s->run->goal.shrink == 0 && value.op != V128_CONST)
         return true;
     uint64_t uses = use_count(&s->usage[id]);
-    uint32_t declaration = s->usage[id].exported ? 0 : DECLARATION_SIZE + instr_size(&value);
+    uint32_t declaration = s->usage[id].exported ? 0 : GLOBAL_OVERHEAD + instr_size(&value);
     return !op_is_number_const(value.op)
            || uses * instr_size(&value) <= uses * instr_size(&s->reads[id]) + declaration;
 }

@@ -10,7 +10,7 @@ for i in range(N - 1):
 print("(type $t199 (struct (field (ref null $t198))))")
 print("(global $g199 i32 (i32.add (global.get $g198) (i32.const 1)))")
 for i in range(N):
-    print(f"(func $f{i})")
+    print(f"(func $f{i} {'(param i32)' if i == 1 else ''})")
 print('(func (export "main") (result i32)')
 print("(call $i199) (call $f199) (drop (struct.new_default $t199)) (drop (global.get $g199))" * 9)
 print("(global.get $g199)))")
