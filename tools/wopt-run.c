@@ -117,7 +117,7 @@ static const Module *load_module(Program *program)
     Bytes binary = program->input = read_file(arena, program->arguments[0], LIMIT_MODULE_SIZE);
     require_webassembly(&program->context, binary);
     if (is_text_format(binary))
-        binary = parse_text(arena, binary, &(ParseOptions){FEATURES_ALL, NULL, 0}).binary;
+        binary = parse_text(arena, binary, &(ParseOptions){0}).binary;
     program->input = binary;
     return read_module(arena, pool_new(arena, 1), binary, FEATURES_ALL);
 }

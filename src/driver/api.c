@@ -190,6 +190,7 @@ static WoptStatus status_of(FailureKind kind)
     case FAIL_MEMORY:
     case FAIL_SYSTEM: return WOPT_NO_RESOURCES;
     case FAIL_USAGE: return WOPT_BAD_ARGUMENTS;
+    case FAIL_DIFFERENT: return WOPT_CHECK_FAILED;
     case FAIL_INTERNAL: break;
     }
     return WOPT_INTERNAL_ERROR;

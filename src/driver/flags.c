@@ -59,6 +59,7 @@ static const Flag flags[] = {
     {"strip-toolchain-annotations", NULL, NULL, SETS(write.strip_toolchain_annotations), NULL},
 
     {HEADING, "Seeing what happened"},
+    {"check", NULL, NULL, SETS(check), "run the code before and after, and compare"},
     {"summary", NULL, NULL, SETS(summary), "print savings by pass and by section"},
     {"report", NULL, "FILE", NAMES(report_path), "write a JSON report; - is standard output"},
     {"print-after", NULL, "PASS", FLAG_PRINT_AFTER, 0, "print the module after each run of a pass"},

@@ -25,6 +25,7 @@ typedef struct Run {
 
 /* What one plan made of one module. */
 typedef struct Product {
+    Plan plan; /* with the steps that were skipped */
     Written written;
     Features features; /* that it may use */
     StepRecord *steps;
@@ -136,12 +137,23 @@ static Module *read_and_run(Run *run, Bytes binary, Plan *plan, RunRecord *recor
     }
 }
 
+static Plan copy_plan(Arena *arena, const Plan *plan)
+{
+    Plan copy = {.arena = arena};
+    VEC_FOR (Step, step, plan->steps)
+        VEC_PUSH(arena, copy.steps, *step);
+    return copy;
+}
+
 static Product produce(Run *run, Bytes binary, Plan *plan)
 {
     RunRecord record = {.arena = run->arena, .output = {.arena = run->arena}};
+    record.checked = run->options->check ? &run->outcome->checked.bodies : NULL;
+    record.check_seed = run->options->check_seed;
     Module *module = read_and_run(run, binary, plan, &record);
     collect_rejections(run, module, &record);
     Product product = {.steps = record.steps, .printed = buffer_bytes(&record.output)};
+    product.plan = copy_plan(run->arena, plan);
     product.features = module->features;
     if (run->options->summary)
         product.largest = find_largest(run->arena, module);
@@ -149,14 +161,6 @@ static Product produce(Run *run, Bytes binary, Plan *plan)
     product.written = write_module(run->arena, run->pool, module, &run->write);
     arena_free(module->arena);
     return product;
-}
-
-static Plan copy_plan(Arena *arena, const Plan *plan)
-{
-    Plan copy = {.arena = arena};
-    VEC_FOR (Step, step, plan->steps)
-        VEC_PUSH(arena, copy.steps, *step);
-    return copy;
 }
 
 /* Says whether the plan had any. */
@@ -214,6 +218,40 @@ static void validate_output(Run *run, const Product *product)
          failure.offset, failure.message);
 }
 
+typedef struct Rerun {
+    Run *run;
+    Bytes binary;
+} Rerun;
+
+static Bytes replay_steps(void *argument, const Plan *plan, uint32_t steps)
+{
+    const Rerun *rerun = argument;
+    Run *run = rerun->run;
+    Plan part = *plan;
+    part.steps.count = steps;
+    Module *module = read_input(run, arena_new(run->arena->context), rerun->binary);
+    run_plan(module, run->pool, &part, &(RunHooks){0}, &(RunRecord){.arena = run->arena});
+    Bytes bytes =
+        write_module(run->arena, run->pool, module, &(WriteOptions){.keep_names = true}).bytes;
+    arena_free(module->arena);
+    return bytes;
+}
+
+static void check_product(Run *run, Bytes binary, const Product *product)
+{
+    OutputCheck check = {
+        .arena = run->arena,
+        .pool = run->pool,
+        .settings = {.seed = run->options->check_seed, .assume = run->options->assume},
+        .plan = &product->plan,
+        .input = binary,
+        .output = product->written.bytes,
+        .replay = replay_steps,
+        .argument = &(Rerun){run, binary},
+    };
+    check_output(&check, &run->outcome->checked);
+}
+
 /* Optimizes one core module, and adds what happened to the outcome. */
 static Bytes optimize_module(void *argument, Bytes binary)
 {
@@ -221,6 +259,8 @@ static Bytes optimize_module(void *argument, Bytes binary)
     Optimized *outcome = run->outcome;
     Product product = produce_smaller(run, binary);
     validate_output(run, &product);
+    if (run->options->check)
+        check_product(run, binary, &product);
 
     for (uint32_t i = 0; i < run->options->plan.steps.count; i++)
         add_step_record(&outcome->steps[i], &product.steps[i]);

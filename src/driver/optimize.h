@@ -8,8 +8,8 @@
 #ifndef WOPT_DRIVER_OPTIMIZE_H
 #define WOPT_DRIVER_OPTIMIZE_H
 
+#include "driver/check.h"
 #include "driver/options.h"
-#include "passes/manager.h"
 
 typedef struct Request {
     const Options *options;
@@ -50,6 +50,7 @@ typedef struct Optimized {
     VEC(Rejected) rejected;
     LargeFunctions largest; /* only for `--summary` */
     bool fell_back;         /* the level made the module larger, so its steps were left out */
+    CheckCounts checked;
 
     uint64_t nanoseconds;
     PoolTimes parallel; /* the part of that time spent in the pool */

@@ -15,6 +15,8 @@ typedef struct Options {
     bool may_grow; /* the last level puts speed before size */
     Assumptions assume;
     uint32_t threads;
+    bool check;
+    uint64_t check_seed; /* no flag sets it */
 
     Features granted;  /* named by `--enable-`: the output may use them */
     Features withheld; /* named by `--disable-`: it may not, unless the input does */

@@ -105,6 +105,17 @@ static void add_rejections(const Report *report, const Optimized *outcome)
     }
 }
 
+static void add_check(const Report *report, const CheckCounts *counts)
+{
+    cJSON *object = add(report, report->root, "check", cJSON_CreateObject());
+    add_count(report, object, "calls_compared", counts->calls_compared);
+    add_count(report, object, "calls_inconclusive", counts->calls_inconclusive);
+    add_count(report, object, "functions", counts->bodies.functions);
+    add_count(report, object, "functions_compared", counts->bodies.functions_compared);
+    add_count(report, object, "instructions", counts->bodies.instructions);
+    add_count(report, object, "instructions_compared", counts->bodies.instructions_compared);
+}
+
 static void add_time(const Report *report, const Options *options, const Optimized *outcome)
 {
     uint64_t gate = 0;
@@ -143,6 +154,8 @@ Bytes json_report(Arena *arena, const Options *options, const Optimized *outcome
     add_texts(report, "ignored", options->ignored);
     add_texts(report, "warnings", outcome->warnings);
     add(report, report->root, "fell_back", cJSON_CreateBool(outcome->fell_back));
+    if (options->check)
+        add_check(report, &outcome->checked);
     add_time(report, options, outcome);
     add_count(report, report->root, "peak_memory_bytes", peak_memory_bytes());
 

@@ -44,6 +44,18 @@ static void put_pass_row(Buffer *text, const Plan *plan, const StepRecord *recor
                total.functions_changed, (double)total.nanoseconds / 1e9);
 }
 
+static void put_check(Buffer *text, const CheckCounts *counts)
+{
+    const BodyCounts *bodies = &counts->bodies;
+    put_format(text, "\nCompared by --check\n  %" PRIu64 " of %" PRIu64 " calls into the module\n",
+               counts->calls_compared, counts->calls_compared + counts->calls_inconclusive);
+    put_format(text,
+               "  %" PRIu64 " of %" PRIu64 " rewritten functions, and %" PRIu64
+               "%% of the instructions\n",
+               bodies->functions_compared, bodies->functions,
+               100 * bodies->instructions_compared / MAX(bodies->instructions, 1));
+}
+
 void put_summary(Buffer *text, const Options *options, const Optimized *outcome)
 {
     put_sections(text, outcome);
@@ -57,6 +69,8 @@ void put_summary(Buffer *text, const Options *options, const Optimized *outcome)
             put_pass_row(text, plan, outcome->steps, i);
     if (outcome->fell_back)
         put_text(text, "  The level made the module larger, so its passes were left out.\n");
+    if (options->check)
+        put_check(text, &outcome->checked);
 
     if (outcome->largest.count != 0)
         put_text(text, "\nLargest functions (bytes by estimate, indices of the input)\n");

@@ -66,8 +66,11 @@ static bool limits_match(Limits given, Limits wanted)
            && (!wanted.has_max || (given.has_max && given.max <= wanted.max));
 }
 
-static bool import_matches(const Instance *instance, uint32_t id, Extern given)
+bool import_matches(const Instance *instance, const Import *import, Extern given)
 {
+    if (!given.item || given.space != import->space)
+        return false;
+    uint32_t id = import->id;
     const Module *module = instance->module;
     const TypeStore *types = &instance->store->types;
     switch (given.space) {
@@ -102,7 +105,7 @@ static bool import_matches(const Instance *instance, uint32_t id, Extern given)
 
 static void link_import(Instance *instance, const Import *import, Extern given)
 {
-    if (given.item && given.space == import->space && import_matches(instance, import->id, given)) {
+    if (import_matches(instance, import, given)) {
         set_item(instance, import->id, given);
         return;
     }

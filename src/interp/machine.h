@@ -62,6 +62,7 @@ struct StoreState {
     VEC(Object *) objects;
     uint32_t item_count;
     Fiber *spare_fibers;
+    const LiveTag *foreign_tag;
 
     jmp_buf *exit;
     Outcome outcome;

@@ -20,8 +20,14 @@ static uint64_t byte_size(const LiveMemory *memory)
 }
 
 /* The contents come from `calloc`, so that pages that nothing touches cost nothing. */
-static bool make_room(Store *store, LiveMemory *memory, uint64_t size)
+static bool make_room(Store *store, LiveMemory *memory, uint64_t more_pages)
 {
+    uint64_t pages = memory->limits.min + more_pages;
+    if (store->watcher)
+        return pages <= UINT64_C(1) << (WATCHED_ADDRESS_BITS - memory->page_shift);
+    if (!claim_bytes(store, more_pages, UINT64_C(1) << memory->page_shift))
+        return false;
+    uint64_t size = pages << memory->page_shift;
     if (size > memory->capacity) {
         uint64_t capacity = MAX(size, MIN(4 * memory->capacity, store->limits.bytes));
         uint8_t *data = calloc(capacity, 1);
@@ -44,8 +50,7 @@ uint64_t memory_grow(Store *store, LiveMemory *memory, uint64_t pages)
     uint64_t before = memory->limits.min;
     if (is_beyond(before, pages, memory->limits.has_max ? memory->limits.max : most))
         return failed;
-    if (!claim_bytes(store, pages, UINT64_C(1) << memory->page_shift)
-        || (!store->watcher && !make_room(store, memory, (before + pages) << memory->page_shift))) {
+    if (!make_room(store, memory, pages)) {
         store->made_choice = true;
         return failed;
     }

@@ -333,23 +333,12 @@ static void resolve_landings(Preparer *p)
             action->to = p->landings.items[action->to].action;
 }
 
-static TypeList all_locals(Arena *arena, TypeList params, const FlatCode *flat)
-{
-    VEC(Type) locals = {0};
-    for (uint32_t i = 0; i < params.count; i++)
-        VEC_PUSH(arena, locals, params.items[i]);
-    VEC_FOR (const LocalRun, run, flat->locals)
-        for (uint32_t i = 0; i < run->count; i++)
-            VEC_PUSH(arena, locals, run->type);
-    return (TypeList){locals.items, locals.count};
-}
-
 const Code *prepare_code(Arena *arena, Instance *instance, TypeId signature, const FlatCode *flat,
                          bool is_traced)
 {
     Arena *scratch = arena_new(arena->context);
     const TypeDef *def = type_def(&instance->module->types, signature);
-    TypeList locals = all_locals(scratch, def->params, flat);
+    TypeList locals = flat_locals(scratch, def->params, flat);
     Preparer p = {
         .arena = scratch,
         .checker = {scratch, instance->module, FEATURES_ALL, .offset = NO_OFFSET},

@@ -33,6 +33,12 @@ void stop(Store *store, Outcome outcome, const char *cause)
     longjmp(*store->state->exit, 1);
 }
 
+void store_abandon(Store *store)
+{
+    if (store->state->exit)
+        stop(store, OUTCOME_OUT_OF_MEMORY, "abandoned");
+}
+
 void spend_fuel(Store *store, uint64_t amount)
 {
     if (store->fuel < 0 || amount > (uint64_t)store->fuel)
@@ -133,6 +139,15 @@ Extern host_tag(Store *store, TypeId type)
     return (Extern){SPACE_TAG, .tag = NEW_COPY(store->arena, LiveTag, &tag, 1)};
 }
 
+const LiveTag *store_foreign_tag(Store *store)
+{
+    if (!store->state->foreign_tag) {
+        TypeId type = types_add_signature(&store->types, (TypeList){0}, (TypeList){0});
+        store->state->foreign_tag = host_tag(store, type).tag;
+    }
+    return store->state->foreign_tag;
+}
+
 /* Undo. */
 
 void remember(Store *store, void *place, size_t size)
@@ -164,6 +179,7 @@ void store_undo(Store *store)
     }
     state->objects.count = state->marked_objects;
     state->bytes = state->marked_bytes;
+    state->site = NULL;
     state->spare_fibers = NULL;
     arena_reset(state->heap);
 }

@@ -30,6 +30,8 @@ Type object_value_type(const Store *store, const Object *object, uint32_t index)
 /* `value` with all the bits cleared that its type, which may be packed, does not have. */
 Value value_trimmed(Type type, Value value);
 
+enum { WATCHED_ADDRESS_BITS = 40 }; /* a watched memory grows no further, and counts for no bytes */
+
 /* Each call is optional, but for the first two: with a watcher, memories have no contents of their
  * own. Accesses are in bounds, and `write` also gets the active segments. */
 typedef struct Watcher {
@@ -51,6 +53,10 @@ typedef struct Watcher {
     bool floats_are_free; /* any operation on floats sets `made_choice` */
 } Watcher;
 
+/* From inside a watcher or a host function: ends the run at once, as out of memory. It does nothing
+ * if there is no run. */
+void store_abandon(Store *store);
+
 /* The latest instruction that called, trapped, or made the watcher act; within its flat code. */
 const Instr *store_site(const Store *store);
 
@@ -58,6 +64,11 @@ const Instr *store_site(const Store *store);
  * borrows the instructions. */
 const Code *prepare_code(Arena *arena, Instance *instance, TypeId signature, const FlatCode *flat,
                          bool is_traced);
+
+/* A tag without a payload that no module can name. The first call must come before any mark. */
+const LiveTag *store_foreign_tag(Store *store);
+
+bool import_matches(const Instance *instance, const Import *import, Extern given);
 
 /* All of `instantiate` but the start function. */
 Outcome instance_link(Instance *instance, const Extern *imports);

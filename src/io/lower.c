@@ -28,18 +28,21 @@ static bool is_block_type(const TypeStore *types, Access access, TypeId id)
     return access == ACCESS_RESULTS && type_def(types, id)->params.count == 0;
 }
 
+void declare_body_types(TypeStore *types, const StoredBody *stored)
+{
+    for (uint32_t i = 0; i < stored->use_count; i++) {
+        Use use = stored->uses[i].use;
+        bool is_block = use.access == ACCESS_RESULTS || use.access == ACCESS_PARAMS;
+        if (is_block && !is_block_type(types, use.access, use.id))
+            types_add_signature(types, (TypeList){0}, block_results(types, use.access, use.id));
+    }
+}
+
 void declare_block_types(Module *module)
 {
-    TypeStore *types = &module->types;
-    VEC_FOR (Function, function, module->functions) {
-        const StoredBody *stored = function->item.removed ? NULL : function->stored;
-        for (uint32_t i = 0; stored && i < stored->use_count; i++) {
-            Use use = stored->uses[i].use;
-            bool is_block = use.access == ACCESS_RESULTS || use.access == ACCESS_PARAMS;
-            if (is_block && !is_block_type(types, use.access, use.id))
-                types_add_signature(types, (TypeList){0}, block_results(types, use.access, use.id));
-        }
-    }
+    VEC_FOR (Function, function, module->functions)
+        if (!function->item.removed && function->stored)
+            declare_body_types(&module->types, function->stored);
 }
 
 static Type flat_block_type(const TypeStore *types, Type type)

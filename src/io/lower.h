@@ -7,6 +7,7 @@
 /* Declares the types that blocks with several results need. Call it before lowering, after the
  * last change to the module. */
 void declare_block_types(Module *module);
+void declare_body_types(TypeStore *types, const StoredBody *stored); /* the same for one body */
 
 /* Module items keep their ids. Locals are numbered in the order of theirs, without gaps. */
 FlatCode lower_body(Arena *arena, const Body *f);

@@ -95,3 +95,14 @@ uint32_t instr_size(const Instr *instr)
         return 0;
     return (code <= UINT8_MAX ? 1 : 1 + uleb_size(code & 0xfff)) + immediate_size(instr);
 }
+
+TypeList flat_locals(Arena *arena, TypeList params, const FlatCode *flat)
+{
+    VEC(Type) locals = {0};
+    for (uint32_t i = 0; i < params.count; i++)
+        VEC_PUSH(arena, locals, params.items[i]);
+    VEC_FOR (const LocalRun, run, flat->locals)
+        for (uint32_t i = 0; i < run->count; i++)
+            VEC_PUSH(arena, locals, run->type);
+    return (TypeList){locals.items, locals.count};
+}

@@ -101,6 +101,9 @@ typedef struct FlatCode {
     IndexedNames label_names; /* numbered in the order that their blocks open */
 } FlatCode;
 
+/* The type of every local, the parameters first. */
+TypeList flat_locals(Arena *arena, TypeList params, const FlatCode *flat);
+
 static inline void declare_local(Arena *arena, FlatCode *code, Type type)
 {
     if (code->locals.count == 0 || VEC_LAST(code->locals).type != type)

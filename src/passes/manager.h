@@ -2,6 +2,7 @@
 #ifndef WOPT_PASSES_MANAGER_H
 #define WOPT_PASSES_MANAGER_H
 
+#include "check/check.h"
 #include "passes/plan.h"
 
 typedef struct StepRecord {
@@ -27,6 +28,11 @@ typedef struct RunRecord {
     StepRecord *steps; /* one for each step of the plan */
     VEC(Rejection) rejections;
     Buffer output; /* of passes that print */
+
+    /* If the caller sets this, each body that a phase changes is run against the old one, and a
+     * difference fails with FAIL_DIFFERENT. */
+    BodyCounts *checked;
+    uint64_t check_seed;
 } RunRecord;
 
 /* Calls that let the caller watch. Each is optional, and is made on the caller's thread. */

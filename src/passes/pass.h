@@ -49,7 +49,8 @@ typedef struct ModuleRun {
 typedef bool BodyEditor(FuncRun *run);
 
 typedef enum PassTraits {
-    /* It calls `finished_callee`, so its phase runs callees before their callers. */
+    /* It calls `finished_callee`, so its phase runs callees before their callers. Without this,
+     * `--check` holds a function pass to knowing no more of a callee than its `effects`. */
     PASS_READS_CALLEES = 1 << 0,
     /* It changes the module's interface or meaning on request, so it cannot be skipped, and
      * `--check` starts afresh after it. */

@@ -19,6 +19,17 @@ typedef struct Refusal {
     struct Refusal *next;
 } Refusal;
 
+/* What became of a function, for `--check`. */
+typedef enum Fate { FATE_UNCHANGED, FATE_CHANGED, FATE_CHANGED_BY_CALLEES } Fate;
+
+/* One function's way through the stages again, to find the pass at fault. */
+typedef struct Replay {
+    Rewrite last;
+    const StoredBody *old;
+    VEC(Rewrite) versions;
+    Words stages; /* that made each */
+} Replay;
+
 struct Phase {
     const Manager *manager;
     Stage *stages;
@@ -27,6 +38,8 @@ struct Phase {
     uint32_t *positions;  /* by function, in `order`; NO_ID for one that stays as it is */
     Refusal **refusals;   /* by position */
     StepRecord **records; /* by worker, then by stage */
+    uint8_t *fates;       /* by position */
+    Replay *replay;       /* or null */
 };
 
 /* One function on its way through the stages. */
@@ -54,7 +67,8 @@ const StoredBody *finished_callee(FuncRun *run, FuncId callee)
     if (position != NO_ID) {
         if (position >= run->phase->positions[run->body->id])
             return NULL;
-        pool_await(run->worker, position);
+        if (!run->phase->replay)
+            pool_await(run->worker, position);
     }
     return function->stored;
 }
@@ -75,6 +89,16 @@ static bool is_refused(const Journey *j, const Stage *stage)
         if (j->phase->stages[each->stage].step->pass == stage->step->pass)
             return true;
     return false;
+}
+
+static void keep_version(const Journey *j, Replay *replay)
+{
+    Arena *arena = j->worker->results;
+    Rewrite version = replay->last;
+    body_store(j->body, j->worker->scratch);
+    version.body = stored_copy(arena, function_at(j->body->module, j->body->id)->stored);
+    VEC_PUSH(arena, replay->versions, version);
+    VEC_PUSH(arena, replay->stages, j->stage);
 }
 
 static void run_stage(Journey *j, uint64_t *clock)
@@ -111,6 +135,8 @@ static void run_stage(Journey *j, uint64_t *clock)
         record->size_change += (int64_t)size - j->size;
         j->size = size;
         j->version++;
+        if (j->phase->replay)
+            keep_version(j, j->phase->replay);
         *clock = clock_nanoseconds();
         record->gate_nanoseconds += *clock - now;
     }
@@ -169,6 +195,10 @@ static void optimize_function(void *argument, Worker *worker, uint32_t position)
         StepRecord *record = &phase->records[worker->index][stage];
         record->functions_changed += (j.outcomes[stage] & OUTCOME_CHANGED) != 0;
         record->functions_at_budget += (j.outcomes[stage] & OUTCOME_MET_BUDGET) != 0;
+        bool reads_callees = phase->stages[stage].step->pass->traits & PASS_READS_CALLEES;
+        if (j.outcomes[stage] & OUTCOME_CHANGED
+            && phase->fates[position] != FATE_CHANGED_BY_CALLEES)
+            phase->fates[position] = reads_callees ? FATE_CHANGED_BY_CALLEES : FATE_CHANGED;
     }
     if (j.version != FIRST_VERSION) {
         arena_reset(worker->scratch);
@@ -239,6 +269,51 @@ static void order_functions(Manager *manager, Phase *phase)
     }
 }
 
+static void replay_function(void *argument, Worker *worker, uint32_t index)
+{
+    (void)index;
+    const Phase *phase = argument;
+    FuncId id = phase->replay->last.function;
+    body_store(body_open_stored(worker->task, phase->manager->module, id, phase->replay->old),
+               worker->scratch);
+    Journey j = start_journey(phase, worker, phase->positions[id]);
+    run_stages(&j);
+}
+
+/* The states follow from the old body and the seed, so some version differs as the last did. */
+static _Noreturn void blame_stage(Phase *phase, Module *snapshot, BodyComparison found)
+{
+    const Manager *manager = phase->manager;
+    Replay replay = {*found.different,
+                     .old = function_at(snapshot, found.different->function)->stored};
+    phase->replay = &replay;
+    pool_run(manager->pool, 1, replay_function, phase);
+    found = compare_bodies(manager->pool, snapshot, replay.versions.items, replay.versions.count,
+                           manager->record->check_seed, &(BodyCounts){0});
+    assert(found.different);
+    const Stage *stage =
+        &phase->stages[replay.stages.items[found.different - replay.versions.items]];
+    fail(manager->arena->context, FAIL_DIFFERENT, "%s changed the behaviour of %s",
+         stage->step->pass->name, found.description);
+}
+
+static void check_phase(Phase *phase, Module *snapshot)
+{
+    const Manager *manager = phase->manager;
+    VEC(Rewrite) rewrites = {0};
+    for (uint32_t position = 0; position < phase->order.count; position++) {
+        FuncId id = phase->order.items[position];
+        if (phase->fates[position] != FATE_UNCHANGED)
+            VEC_PUSH(manager->arena, rewrites,
+                     (Rewrite){id, function_at(manager->module, id)->stored,
+                               phase->fates[position] == FATE_CHANGED_BY_CALLEES});
+    }
+    BodyComparison found = compare_bodies(manager->pool, snapshot, rewrites.items, rewrites.count,
+                                          manager->record->check_seed, manager->record->checked);
+    if (found.different)
+        blame_stage(phase, snapshot, found);
+}
+
 void run_phase(Manager *manager, uint32_t first, uint32_t count)
 {
     Arena *arena = manager->arena;
@@ -251,7 +326,14 @@ void run_phase(Manager *manager, uint32_t first, uint32_t count)
     for (uint32_t worker = 0; worker < workers; worker++)
         phase.records[worker] = NEW_ARRAY(arena, StepRecord, count);
 
+    phase.fates = NEW_ARRAY(arena, uint8_t, phase.order.count);
+    bool is_checked = manager->record->checked && phase.order.count > 0
+                      && !(phase.stages[0].step->pass->traits & PASS_TRANSFORMS);
+    Module *snapshot = is_checked ? snapshot_module(arena, manager->module) : NULL;
+
     pool_run(manager->pool, phase.order.count, optimize_function, &phase);
+    if (snapshot)
+        check_phase(&phase, snapshot);
 
     for (uint32_t worker = 0; worker < workers; worker++)
         for (uint32_t i = 0; i < count; i++)

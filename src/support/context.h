@@ -19,6 +19,7 @@ typedef enum FailureKind {
     FAIL_SYSTEM, /* a file or a thread */
     FAIL_USAGE,  /* a bad option, or a request that wopt cannot meet */
     FAIL_INTERNAL,
+    FAIL_DIFFERENT, /* `--check` saw the code behave differently after a pass */
 } FailureKind;
 
 #define NO_OFFSET SIZE_MAX
