@@ -148,9 +148,24 @@ static bool simplify_statement(Branches *s, Node n)
     return is_plain_br_if(f, n) && exchange_targets(s, n);
 }
 
+/* The gate would do this too, but the other rules want to see how a sequence really ends. */
+static void cut_after_jump(Branches *s, Node sequence)
+{
+    Body *f = s->f;
+    Node jump = first_child(f, sequence);
+    while (jump != NO_NODE && !diverges(f, jump))
+        jump = next_sibling(f, jump);
+    if (jump == last_child(f, sequence) || jump == NO_NODE)
+        return;
+    while (next_sibling(f, jump) != NO_NODE)
+        erase(f, next_sibling(f, jump));
+    remove_idle_jump(s, jump);
+}
+
 void simplify_statements(Branches *s, Node sequence)
 {
     const Body *f = s->f;
+    cut_after_jump(s, sequence);
     for (Node n = last_child(f, sequence), before; n != NO_NODE; n = before) {
         Node table = is_plain_br_if(f, n) ? form_table(s, n) : NO_NODE;
         before = previous_sibling(f, table == NO_NODE ? n : table);

@@ -188,7 +188,7 @@ static void replace_with_jump(Branches *s, Node table, Label label)
 {
     Body *f = s->f;
     Node value = only_child(f, table) == NO_NODE ? first_child(f, table) : NO_NODE;
-    if (value == NO_NODE)
+    if (!is_removable(f, last_child(f, table)))
         insert_before(f, table, new_drop(f, only_child(f, table)));
     Node jump = replace(f, table, new_jump(f, label, value));
     note_use(s, jump);

@@ -1,0 +1,64 @@
+;; RUN: wopt %s --finish-branches -S -o - | FileCheck %s
+;; RUN: wopt-wast %s && wopt-wast --finish-branches %s && wopt-wast -O3 %s && wopt-wast -Oz %s
+(module
+  (global $trace (mut i32) (i32.const 0))
+  ;; Adds a digit to the trace, which `$notes` returns and clears.
+  (func $note (param $digit i32)
+    (global.set $trace (i32.add (i32.mul (global.get $trace) (i32.const 10)) (local.get $digit))))
+  (func $notes (export "notes") (result i32)
+    (global.get $trace)
+    (global.set $trace (i32.const 0)))
+
+  ;; CHECK-LABEL: (func $if_at_end_of_arm (export "if_at_end_of_arm") (param $x i32) (param $y i32) (result i32)
+  ;; CHECK-NEXT:    (if (local.get $x)
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (call $note (i32.const 1))
+  ;; CHECK-NEXT:        (br_if 0 (local.get $y))
+  ;; CHECK-NEXT:        (call $note (i32.const 2))))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $if_at_end_of_arm (export "if_at_end_of_arm") (param $x i32) (param $y i32) (result i32)
+    (if (local.get $x) (then (call $note (i32.const 1)) (if (i32.eqz (local.get $y)) (then (call $note (i32.const 2))))))
+    (call $notes))
+
+  ;; Left alone: with an `eqz` it would be no shorter.
+  ;; CHECK-LABEL: (func $costly_negation (export "costly_negation") (param $x i32) (param $y i32) (result i32)
+  ;; CHECK-NEXT:    (if (local.get $x)
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (call $note (i32.const 1))
+  ;; CHECK-NEXT:        (if (local.get $y)
+  ;; CHECK-NEXT:          (then
+  ;; CHECK-NEXT:            (call $note (i32.const 2))))))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $costly_negation (export "costly_negation") (param $x i32) (param $y i32) (result i32)
+    (if (local.get $x) (then (call $note (i32.const 1)) (if (local.get $y) (then (call $note (i32.const 2))))))
+    (call $notes))
+
+  ;; CHECK-LABEL: (func $early_return (export "early_return") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (drop (br_if 0 (i32.const 7) (local.get $x)))
+  ;; CHECK-NEXT:    (call $note (i32.const 1))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $early_return (export "early_return") (param $x i32) (result i32)
+    (if (local.get $x) (then (return (i32.const 7))))
+    (call $note (i32.const 1))
+    (call $notes))
+
+  ;; Left alone: the value may trap.
+  ;; CHECK-LABEL: (func $early_return_of_quotient (export "early_return_of_quotient") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (if (local.get $x)
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (return (i32.div_u (i32.const 8) (local.get $x)))))
+  ;; CHECK-NEXT:    (call $note (i32.const 1))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $early_return_of_quotient (export "early_return_of_quotient") (param $x i32) (result i32)
+    (if (local.get $x) (then (return (i32.div_u (i32.const 8) (local.get $x)))))
+    (call $note (i32.const 1))
+    (call $notes)))
+(assert_return (invoke "if_at_end_of_arm" (i32.const 0) (i32.const 0)) (i32.const 0))
+(assert_return (invoke "if_at_end_of_arm" (i32.const 1) (i32.const 0)) (i32.const 12))
+(assert_return (invoke "if_at_end_of_arm" (i32.const 1) (i32.const 1)) (i32.const 1))
+(assert_return (invoke "costly_negation" (i32.const 1) (i32.const 0)) (i32.const 1))
+(assert_return (invoke "costly_negation" (i32.const 1) (i32.const 1)) (i32.const 12))
+(assert_return (invoke "early_return" (i32.const 0)) (i32.const 1))
+(assert_return (invoke "early_return" (i32.const 1)) (i32.const 7))
+(assert_return (invoke "early_return_of_quotient" (i32.const 0)) (i32.const 1))
+(assert_return (invoke "early_return_of_quotient" (i32.const 2)) (i32.const 4))
