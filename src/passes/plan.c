@@ -48,6 +48,7 @@ static void add_function_cleanup(const Pipeline *p)
     uint32_t first = p->plan->steps.count;
     add(p, &dce_pass);
     add(p, &simplify_branches_pass);
+    add(p, &split_tuples_pass);
     add(p, &constant_folding_pass);
     add(p, &split_locals_pass);
     add(p, &refine_types_pass);
@@ -66,6 +67,8 @@ static void add_function_cleanup(const Pipeline *p)
 /* Once locals are shared, more code looks alike, and the arms that held only copies are empty. */
 static void add_function_finish(const Pipeline *p)
 {
+    if (p->goal.shrink > 0)
+        add(p, &relax_types_pass);
     add(p, &coalesce_locals_pass);
     add(p, &merge_tails_pass);
     if (p->goal.shrink == 2)

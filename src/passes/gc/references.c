@@ -69,6 +69,9 @@ static Type wanted_by(const Body *f, Node parent, Node n)
     case EXTERN_CONVERT_ANY:
         return type_with_null(nullable_top(module, type_of(f, n)),
                               type_is_nullable(type_of(f, parent)));
+    case REF_AS_NON_NULL:
+    case BR_ON_NULL:
+        return n == last_child(f, parent) ? type_with_null(type_of(f, n), true) : TYPE_VOID;
     case REF_EQ: return ref_type(HEAP_EQ, true);
     case LOCAL_SET:
     case LOCAL_TEE: return local_at(f, instr.a)->type;
