@@ -2,11 +2,9 @@
 #include "wopt.h"
 
 #include "../faults/faults.h"
-#include "support/base.h"
+#include "harness.h"
 
-#include <check.h>
 #include <pthread.h>
-#include <stdlib.h>
 
 static const char program[] =
     "(module (memory 1) (table funcref (elem $double $store)) (data (i32.const 8) \"data\")\n"
@@ -135,12 +133,12 @@ typedef struct Trial {
 } Trial;
 
 /* Check's assertions allocate, so there are none in here. */
-static Trial run_with_fault(atomic_long *countdown, long nth, const char *threads,
+static Trial run_with_fault(atomic_long *countdown, long nth, const char *plan, const char *threads,
                             const char *cause, Bytes expected)
 {
     long live_blocks = faults.live_blocks;
     *countdown = nth;
-    WoptJob *job = NEW_JOB("-Oz", "--signext-lowering", "-S", "--summary", threads);
+    WoptJob *job = NEW_JOB(plan, "--signext-lowering", "-S", "--summary", threads);
     bool was_set_up = *countdown > 0;
     Trial trial = {.status = run_on(job, program)};
     trial.has_met_fault = *countdown <= 0;
@@ -154,13 +152,14 @@ static Trial run_with_fault(atomic_long *countdown, long nth, const char *thread
 }
 
 /* Fails each call that `countdown` counts in turn, until a run gets by without meeting one. */
-static void fail_each(atomic_long *countdown, const char *threads, const char *cause)
+static void fail_each(atomic_long *countdown, const char *plan, const char *threads,
+                      const char *cause)
 {
-    WoptJob *sound = NEW_JOB("-Oz", "--signext-lowering", "-S");
+    WoptJob *sound = NEW_JOB(plan, "--signext-lowering", "-S");
     ck_assert_int_eq(run_on(sound, program), WOPT_OK);
     long nth = 0;
     for (Trial trial = {.has_met_fault = true}; trial.has_met_fault;) {
-        trial = run_with_fault(countdown, ++nth, threads, cause, part(sound, WOPT_OUTPUT));
+        trial = run_with_fault(countdown, ++nth, plan, threads, cause, part(sound, WOPT_OUTPUT));
         ck_assert_int_eq(trial.status, trial.has_met_fault ? WOPT_NO_RESOURCES : WOPT_OK);
         ck_assert_msg(trial.names_cause == trial.has_met_fault, "fault %ld: wrong message", nth);
         ck_assert_msg(trial.recovers, "fault %ld: the next run went wrong", nth);
@@ -172,32 +171,21 @@ static void fail_each(atomic_long *countdown, const char *threads, const char *c
 
 START_TEST(survives_each_failed_allocation)
 {
-    fail_each(&faults.allocations, _i == 0 ? "-j1" : "-j3", "out of memory");
+    fail_each(&faults.allocations, "-Oz", "-j1", "out of memory");
+    fail_each(&faults.allocations, "--dce", "-j3", "out of memory");
 }
 END_TEST
 
 START_TEST(survives_each_failed_thread)
 {
-    fail_each(&faults.threads, "-j3", "cannot start a thread");
+    fail_each(&faults.threads, "-O2", "-j3", "cannot start a thread");
 }
 END_TEST
 
 int main(void)
 {
-    TCase *tests = tcase_create("api");
-    tcase_add_test(tests, gives_output_and_report);
-    tcase_add_test(tests, names_files_and_copies_arguments);
-    tcase_add_test(tests, bad_arguments_are_a_value);
-    tcase_add_test(tests, runs_again_after_bad_input);
-    tcase_add_test(tests, progress_ends_at_the_total);
-    tcase_add_test(tests, jobs_run_side_by_side);
-    tcase_add_loop_test(tests, survives_each_failed_allocation, 0, 2);
-    tcase_add_test(tests, survives_each_failed_thread);
-    Suite *suite = suite_create("api");
-    suite_add_tcase(suite, tests);
-    SRunner *runner = srunner_create(suite);
-    srunner_run_all(runner, CK_NORMAL);
-    int failed = srunner_ntests_failed(runner);
-    srunner_free(runner);
-    return failed == 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    return RUN_TESTS("api", gives_output_and_report, names_files_and_copies_arguments,
+                     bad_arguments_are_a_value, runs_again_after_bad_input,
+                     progress_ends_at_the_total, jobs_run_side_by_side,
+                     survives_each_failed_allocation, survives_each_failed_thread);
 }
