@@ -25,6 +25,7 @@ typedef struct Program {
     Arena *arena;
     char **arguments; /* the file first; ends with null */
     Bytes input;
+    Parsed parsed; /* if the input is text */
     Wasi wasi;
     int status;
 } Program;
@@ -116,9 +117,10 @@ static const Module *load_module(Program *program)
     Arena *arena = program->arena;
     Bytes binary = program->input = read_file(arena, program->arguments[0], LIMIT_MODULE_SIZE);
     require_webassembly(&program->context, binary);
-    if (is_text_format(binary))
-        binary = parse_text(arena, binary, &(ParseOptions){0}).binary;
-    program->input = binary;
+    if (is_text_format(binary)) {
+        program->parsed = parse_text(arena, binary, &(ParseOptions){0});
+        binary = program->parsed.binary;
+    }
     return read_module(arena, pool_new(arena, 1), binary, FEATURES_ALL);
 }
 
@@ -164,6 +166,8 @@ static void report_failure(void *argument)
 {
     Program *program = argument;
     Failure failure = program->context.failure;
+    if (failure.offset != NO_OFFSET && program->parsed.binary.data)
+        failure.offset = text_offset_of(&program->parsed, failure.offset);
     fprintf(stderr, "wopt-run: error: %s\n",
             failure.offset == NO_OFFSET ? failure.message
                                         : describe_failure(program->arena, program->arguments[0],
