@@ -39,6 +39,13 @@ static bool all_paths_diverge(const Body *f, Node n)
     }
 }
 
+static bool leaves_function(const Body *f, Node n, Targets targets)
+{
+    Op op = op_of(f, n);
+    return op == DELEGATE ? label_of(f, n) == NO_LABEL
+                          : targets.count == 0 && op_info(op)->effects & FX_DIVERGES;
+}
+
 void assemble_control(Body *f, Piece *piece, Label outermost_of_first_child)
 {
     Node n = piece->node;
@@ -47,13 +54,13 @@ void assemble_control(Body *f, Piece *piece, Label outermost_of_first_child)
         Targets targets = targets_of(f, n);
         FOR_TARGETS (target, targets)
             piece->outermost = MIN(piece->outermost, *target);
-        bool leaves_function =
-            node->op == DELEGATE ? node->a == NO_LABEL : targets.count == 0 && diverges(f, n);
-        if (leaves_function)
+        if (leaves_function(f, n, targets))
             piece->outermost = FUNCTION_LABEL;
     }
     if (op_has_label(node->op) && piece->outermost >= node->a)
         piece->outermost = NO_LABEL;
+    if (op_has_label(node->op))
+        label_at(f, node->a)->checked = label_type(f, node->a);
     if (piece->outermost == NO_LABEL)
         node->effects &= ~FX_BRANCH;
 
@@ -66,4 +73,79 @@ void assemble_control(Body *f, Piece *piece, Label outermost_of_first_child)
         node->effects &= ~FX_PINNED;
     if (all_paths_diverge(f, n))
         node->effects |= FX_DIVERGES;
+}
+
+static inline Node shifted(Node n, uint32_t shift)
+{
+    return n == NO_NODE ? NO_NODE : n + shift;
+}
+
+/* The labels inside a subtree are consecutive too. Returns false if a target is out of scope. */
+static bool relabel(Assembly *assembly, const Body *old, const Label *new_labels, Piece *piece)
+{
+    Body *f = assembly->body;
+    Label first = NO_LABEL;
+    uint32_t count = 0;
+    VEC_FOR (Node, n, assembly->irregular) {
+        if (op_has_label(op_of(f, *n))) {
+            first = MIN(first, label_of(f, *n));
+            count++;
+        }
+    }
+    uint32_t shift = f->labels.count - first;
+    for (uint32_t i = 0; i < count; i++) {
+        VEC_PUSH(f->arena, f->labels, *label_at(old, first + i));
+        VEC_LAST(f->labels).uses = 0;
+    }
+
+    VEC_FOR (Node, n, assembly->irregular) {
+        Targets targets = targets_of(f, *n);
+        FOR_TARGETS (target, targets) {
+            bool is_inside = *target >= first && *target - first < count;
+            *target = is_inside ? *target + shift : new_labels[*target];
+            if (*target == NO_LABEL)
+                return false;
+            piece->outermost = is_inside ? piece->outermost : MIN(piece->outermost, *target);
+        }
+        if (op_has_label(op_of(f, *n)))
+            node_at(f, *n)->a += shift;
+        else if (node_at(f, *n)->has_labels && leaves_function(f, *n, targets))
+            piece->outermost = FUNCTION_LABEL;
+        count_label_uses(f, *n, 1);
+    }
+    return true;
+}
+
+Piece *assemble_again(Assembly *assembly, const Body *old, Node start, Node top,
+                      const Label *new_labels)
+{
+    Body *f = assembly->body;
+    uint32_t count = top - start + 1;
+    uint32_t shift = f->nodes.count - start;
+    VEC_RESERVE(f->arena, f->nodes, (size_t)f->nodes.count + count);
+    f->nodes.count += count;
+    assembly->irregular.count = 0;
+    for (Node n = start; n <= top; n++) {
+        NodeData *node = node_at(f, n + shift);
+        *node = *node_at(old, n);
+        node->parent += shift;
+        node->previous += shift;
+        node->first = shifted(node->first, shift);
+        node->next = shifted(node->next, shift);
+        if (UNLIKELY(node->has_labels | node->has_list)) {
+            Instr instr = instr_of(old, n);
+            if (node->has_list)
+                store_list(f, n + shift, &instr);
+            VEC_PUSH(assembly->scratch, assembly->irregular, n + shift);
+        }
+    }
+    for (Node n = start; UNLIKELY(f->module->tracks_origins) && n <= top; n++)
+        VEC_PUSH(f->arena, f->origins, old->origins.items[n]);
+
+    NodeData *root = node_at(f, top + shift);
+    root->parent = root->next = NO_NODE;
+    VEC_PUSH(assembly->scratch, assembly->pieces, (Piece){top + shift, NO_LABEL, 0});
+    Piece *piece = &VEC_LAST(assembly->pieces);
+    return assembly->irregular.count == 0 || relabel(assembly, old, new_labels, piece) ? piece
+                                                                                       : NULL;
 }

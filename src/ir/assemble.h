@@ -19,6 +19,7 @@ typedef struct Assembly {
     Body *body;
     Arena *scratch;
     VEC(Piece) pieces;
+    VEC(Node) irregular; /* for `assemble_again`: nodes with labels or lists */
 } Assembly;
 
 /* The effects of a node that branches, is branched to, or holds sequences. */
@@ -59,5 +60,12 @@ static inline Piece *assemble(Assembly *assembly, const Instr *instr, Type type,
         assemble_control(f, pieces, of_first_child);
     return pieces;
 }
+
+/* Adds a subtree of `old` that is as the last assembly left it, as one piece. Such a subtree is one
+ * run of nodes from `start` to `top`, so this is hardly more than a copy. `new_labels` maps the
+ * labels around it; if it branches to one that maps to NO_LABEL, the result is null. The counts of
+ * locals are left as they are. */
+Piece *assemble_again(Assembly *assembly, const Body *old, Node start, Node top,
+                      const Label *new_labels);
 
 #endif

@@ -35,6 +35,8 @@ Targets targets_of(const Body *f, Node n)
 {
     if (!(op_info(op_of(f, n))->effects & FX_BRANCH))
         return (Targets){0};
+    if (op_immediate(op_of(f, n)) == IMM_LABEL)
+        return (Targets){&node_at(f, n)->a, 1, 1};
     Instr instr = instr_of(f, n);
     Targets targets = instr_targets(&instr);
     if (targets.first == &instr.a)
@@ -121,7 +123,10 @@ uint32_t own_size(const Body *f, Node n)
     case LOCAL_GET:
     case LOCAL_SET:
     case LOCAL_TEE: return 2; /* few functions still have over 128 locals in the end */
+    case BR:
+    case BR_IF: return 2;
     case I32_CONST: return 1 + sleb_size((int32_t)node->a);
+    case CALL: return 1 + uleb_size(node->a);
     case BLOCK:
     case LOOP:
     case TRY: return 3;
@@ -134,6 +139,9 @@ uint32_t own_size(const Body *f, Node n)
         return 0;
     if (info->immediate == IMM_NONE && info->code <= UINT8_MAX)
         return 1;
+    if (info->immediate == IMM_MEMARG && info->code <= UINT8_MAX && node->b <= UINT8_MAX
+        && !node->has_list)
+        return 2 + uleb_size(node->a);
     Instr instr = instr_of(f, n);
     return instr_size(&instr) + (node->op == TRY_TABLE);
 }
@@ -143,14 +151,6 @@ uint32_t subtree_size(const Body *f, Node n)
     uint32_t size = 0;
     FOR_SUBTREE (each, f, n)
         size += own_size(f, each);
-    return size;
-}
-
-uint32_t body_size(const Body *f)
-{
-    uint32_t size = 0;
-    for (Node n = 0; n < node_count(f); n++)
-        size += own_size(f, n);
     return size;
 }
 

@@ -34,9 +34,10 @@
 #include "ir/module.h"
 
 typedef struct NodeData {
-    uint16_t op : 15;
-    uint16_t has_list : 1; /* then `b` says where `lists` has the real `b`, a count, the words */
-    Effects effects;       /* of the whole subtree */
+    uint16_t op : 14;
+    uint16_t has_labels : 1; /* of its own, or as targets */
+    uint16_t has_list : 1;   /* then `b` says where `lists` has the real `b`, a count, the words */
+    Effects effects;         /* of the whole subtree */
     Type type;
     uint32_t a, b; /* as in `Instr`, but a block has its label in `a` and its type in `type` */
     Node parent, first, next;
@@ -47,12 +48,14 @@ typedef struct NodeData {
 typedef struct LocalData {
     Type type;
     uint32_t gets, sets; /* a tee is a set */
+    Type checked;        /* `type` when the gate last saw it; TYPE_VOID in a new one */
     const Bytes *name;   /* or null */
 } LocalData;
 
 typedef struct LabelData {
     Node owner;
     uint32_t uses;
+    Type checked; /* its `label_type` when the gate last saw it */
     const Bytes *name;
 } LabelData;
 
@@ -63,6 +66,7 @@ typedef struct Body {
 
     VEC(NodeData) nodes;
     Node root;
+    uint32_t size; /* encoded bytes, by estimate, of all nodes that are not erased */
     Words lists;
     VEC(Origin) origins; /* one for each node, if the module tracks them */
 
@@ -71,6 +75,9 @@ typedef struct Body {
     VEC(LabelData) labels;
 
     bool has_handlers; /* some exception may be caught here, and then locals outlive a throw */
+
+    NodeData *spare_nodes; /* the gate copies from one array to the other */
+    uint32_t spare_capacity;
 } Body;
 
 static inline NodeData *node_at(const Body *f, Node n)
@@ -256,7 +263,6 @@ Effects own_effects(const Body *f, Node n);
 /* Encoded bytes, by estimate: of the node alone, and with all that is below it. */
 uint32_t own_size(const Body *f, Node n);
 uint32_t subtree_size(const Body *f, Node n);
-uint32_t body_size(const Body *f); /* the same for the root, faster, in normal form */
 
 /* Whether two nodes have the same opcode, immediates and type, whatever their children. */
 bool same_instruction(const Body *f, Node a, Node b);

@@ -41,7 +41,7 @@ Node new_node(Body *f, Instr instr, Type type, const Node *children, uint32_t co
 {
     Node n = allocate_node(f, instr.op, type);
     store_immediates(f, n, &instr);
-    count_uses(f, n, 1);
+    count_node(f, n, 1);
     Effects inherited = FX_PURE;
     for (uint32_t i = 0; i < count; i++) {
         if (children[i] == NO_NODE)

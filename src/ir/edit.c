@@ -17,7 +17,7 @@ void erase(Body *f, Node n)
         note_change(f, parent, FX_PURE);
     }
     FOR_SUBTREE (each, f, n) {
-        count_uses(f, each, -1);
+        count_node(f, each, -1);
         node_at(f, each)->op = ERASED;
     }
 }
@@ -124,11 +124,11 @@ static void note_new_instruction(Body *f, Node n)
 
 void set_instr(Body *f, Node n, Instr instr, Type type)
 {
-    count_uses(f, n, -1);
+    count_node(f, n, -1);
     node_at(f, n)->op = instr.op;
     node_at(f, n)->type = type;
     store_immediates(f, n, &instr);
-    count_uses(f, n, 1);
+    count_node(f, n, 1);
     note_new_instruction(f, n);
 }
 
@@ -193,6 +193,10 @@ void renumber_locals(Body *f, const Local *map, uint32_t count, uint32_t param_c
         LocalData *into = &merged[map[local]];
         into->type = into->type == TYPE_VOID ? old->type : into->type;
         into->name = into->name ? into->name : old->name;
+        if (old->checked != TYPE_VOID)
+            into->checked = into->checked == TYPE_VOID || into->checked == old->checked
+                                ? old->checked
+                                : NO_TYPE;
         into->gets += old->gets;
         into->sets += old->sets;
     }

@@ -8,7 +8,7 @@
 static inline Node allocate_node(Body *f, Op op, Type type)
 {
     Node n = f->nodes.count;
-    VEC_PUSH(f->arena, f->nodes, (NodeData){op, 0, 0, type, 0, 0, NO_NODE, NO_NODE, NO_NODE, n});
+    VEC_PUSH(f->arena, f->nodes, (NodeData){op, 0, 0, 0, type, 0, 0, NO_NODE, NO_NODE, NO_NODE, n});
     if (UNLIKELY(f->module->tracks_origins))
         VEC_PUSH(f->arena, f->origins, NO_ORIGIN);
     return n;
@@ -22,6 +22,7 @@ static inline void store_immediates(Body *f, Node n, const Instr *instr)
     node->a = instr->a;
     node->b = instr->b;
     node->has_list = 0;
+    node->has_labels = op_info(instr->op)->effects & FX_BRANCH || op_has_label(instr->op);
     if (UNLIKELY(instr->count))
         store_list(f, n, instr);
 }
@@ -36,8 +37,22 @@ static inline void count_uses(Body *f, Node n, int32_t change)
         local_at(f, node->a)->gets += change;
     else if (op_sets_local(node->op))
         local_at(f, node->a)->sets += change;
-    else if (op_info(node->op)->effects & (FX_BRANCH | FX_HANG) || op_has_label(node->op))
+    else if (node->has_labels)
         count_label_uses(f, n, change);
+}
+
+/* A node's share of `Body.size`, which must not depend on its children. */
+static inline uint32_t counted_size(const Body *f, Node n)
+{
+    enum { IF_SIZE = 3 };
+    return op_of(f, n) == NOP ? 0 : op_of(f, n) == IF ? IF_SIZE : own_size(f, n);
+}
+
+/* Counts a node in, with a `change` of 1, or out, with -1. */
+static inline void count_node(Body *f, Node n, int32_t change)
+{
+    count_uses(f, n, change);
+    f->size += (uint32_t)change * counted_size(f, n);
 }
 
 /* Links a node that has no parent in before `next`, or last if that is NO_NODE. */

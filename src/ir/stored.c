@@ -97,7 +97,8 @@ StoredBody *stored_copy(Arena *arena, const StoredBody *stored)
 
 void body_store(const Body *f, Arena *scratch)
 {
-    StoredBody stored = {.node_count = node_count(f), .local_count = f->locals.count};
+    StoredBody stored = {
+        .node_count = node_count(f), .local_count = f->locals.count, .size = f->size};
     Packer packer = {.packed = {.arena = scratch}};
     Buffer *packed = &packer.packed;
     buffer_reserve(packed, (size_t)node_count(f) * 5);
@@ -121,7 +122,6 @@ void body_store(const Body *f, Arena *scratch)
         pack_node(packed, &instr, type, child_count(f, n));
         if (f->module->tracks_origins)
             put_uleb(packed, f->origins.items[n]);
-        stored.size += own_size(f, n);
         if (type_id_in(type) != NO_TYPE_ID && n != f->root)
             visit_type_uses(&type, count_use, &packer);
         if (info->immediate == IMM_LOCAL || op_is_number_const(instr.op))
@@ -195,13 +195,14 @@ static void unpack_nodes(Body *f, const uint8_t *at, uint32_t count)
 Body *body_open_stored(Arena *arena, const Module *module, FuncId id, const StoredBody *stored)
 {
     Body *f = NEW(arena, Body);
-    *f = (Body){.arena = arena, .module = module, .id = id};
+    *f = (Body){.arena = arena, .module = module, .id = id, .size = stored->size};
     const uint8_t *at = stored->packed.data;
     f->param_count = unpack_word(&at);
     VEC_RESERVE(arena, f->locals, stored->local_count);
     for (uint32_t i = 0; i < stored->local_count; i++) {
         Type type = unpack_word(&at);
-        f->locals.items[f->locals.count++] = (LocalData){.type = type, .name = unpack_name(&at)};
+        f->locals.items[f->locals.count++] =
+            (LocalData){.type = type, .checked = type, .name = unpack_name(&at)};
     }
     for (uint32_t left = unpack_word(&at); left > 0; left--)
         VEC_PUSH(arena, f->labels, (LabelData){.owner = NO_NODE, .name = unpack_name(&at)});

@@ -2,6 +2,7 @@
 #ifndef WOPT_PASSES_PASS_H
 #define WOPT_PASSES_PASS_H
 
+#include "analysis/ssa.h"
 #include "ir/edit.h"
 #include "ir/reorder.h"
 #include "ir/stored.h"
@@ -15,6 +16,7 @@ typedef struct Goal {
 
 enum { MOST_COUNTERS = 12 };
 
+typedef struct Analyses Analyses;
 typedef struct Phase Phase;
 typedef struct Manager Manager;
 
@@ -29,6 +31,7 @@ typedef struct FuncRun {
     bool met_budget;    /* the pass sets it if it stopped short of what it could have done */
     Worker *worker;
     const Phase *phase;
+    Analyses *analyses;
 } FuncRun;
 
 /* One pass at work on the whole module, on the thread that owns it. */
@@ -74,6 +77,9 @@ typedef struct Pass {
     const char *counters[MOST_COUNTERS]; /* names for the report, in snake case */
     PassTraits traits;
 } Pass;
+
+/* The SSA of the body, which the pass must not have changed yet. Passes share it until one does. */
+Ssa ssa_of(FuncRun *run);
 
 /* The finished body of `callee`, if the phase has put it before the function at hand; else null.
  * That holds for all that the function could reach by direct calls when the phase began, except

@@ -42,6 +42,11 @@ struct Phase {
     Replay *replay;       /* or null */
 };
 
+struct Analyses {
+    bool has_ssa;
+    Ssa ssa;
+};
+
 /* One function on its way through the stages. */
 typedef struct Journey {
     const Phase *phase;
@@ -49,7 +54,7 @@ typedef struct Journey {
     uint32_t position;
     Body *body;
     uint32_t stage;
-    uint32_t size;
+    Analyses analyses;
     uint32_t version;  /* goes up with each change */
     uint32_t *seen;    /* by twin: the version that it last left behind */
     uint8_t *outcomes; /* by stage */
@@ -71,6 +76,18 @@ const StoredBody *finished_callee(FuncRun *run, FuncId callee)
             pool_await(run->worker, position);
     }
     return function->stored;
+}
+
+Ssa ssa_of(FuncRun *run)
+{
+    Analyses *kept = run->analyses;
+    if (!kept)
+        return build_ssa(run->scratch, run->body);
+    if (!kept->has_ssa) {
+        arena_reset(run->worker->cache);
+        *kept = (Analyses){true, build_ssa(run->worker->cache, run->body)};
+    }
+    return kept->ssa;
 }
 
 /* Whether a stage has anything to do on a function that this phase has not changed. */
@@ -119,7 +136,9 @@ static void run_stage(Journey *j, uint64_t *clock)
         .counters = record->counters,
         .worker = j->worker,
         .phase = j->phase,
+        .analyses = &j->analyses,
     };
+    uint32_t size = j->body->size;
     arena_reset(run.scratch);
     bool changed = stage->step->pass->run_function(&run);
     uint64_t now = clock_nanoseconds();
@@ -130,10 +149,9 @@ static void run_stage(Journey *j, uint64_t *clock)
 
     if (changed) {
         arena_reset(run.scratch);
-        gate_body(j->body, run.scratch);
-        uint32_t size = body_size(j->body);
-        record->size_change += (int64_t)size - j->size;
-        j->size = size;
+        gate_edits(j->body, run.scratch);
+        record->size_change += (int64_t)j->body->size - size;
+        j->analyses.has_ssa = false;
         j->version++;
         if (j->phase->replay)
             keep_version(j, j->phase->replay);
@@ -148,13 +166,16 @@ static void run_stages(void *argument)
     Journey *j = argument;
     uint64_t clock = clock_nanoseconds();
     uint32_t rounds = 0;
+    uint32_t *sizes = NEW_UNSET(j->worker->task, uint32_t, j->phase->stage_count); /* before each */
     for (j->stage = 0; j->stage < j->phase->stage_count; j->stage++) {
+        sizes[j->stage] = j->body->size;
         run_stage(j, &clock);
 
-        /* A round in which no stage has news costs nothing, as each is skipped. */
         const Step *step = j->phase->stages[j->stage].step;
         if (step->repeat_span) {
-            rounds = (rounds + 1) % step->repeat_limit;
+            int64_t gain = (int64_t)sizes[j->stage + 1 - step->repeat_span] - j->body->size;
+            bool pays = gain * step->repeat_yield > j->body->size;
+            rounds = pays ? (rounds + 1) % step->repeat_limit : 0;
             j->stage -= rounds ? step->repeat_span : 0;
         }
     }
@@ -169,7 +190,6 @@ static Journey start_journey(const Phase *phase, Worker *worker, uint32_t positi
         .worker = worker,
         .position = position,
         .body = body_open(worker->task, module, id),
-        .size = function_at(module, id)->stored->size,
         .version = FIRST_VERSION,
         .seen = NEW_ARRAY(worker->task, uint32_t, phase->stage_count),
         .outcomes = NEW_ARRAY(worker->task, uint8_t, phase->stage_count),

@@ -24,8 +24,10 @@ typedef struct Step {
     bool only_if_changed; /* leave out the functions that nothing changed since the last phase */
 
     /* On the last step of a group of function passes: a function goes through the `repeat_span`
-     * steps that end here until none changes it, but at most `repeat_limit` times. */
+     * steps that end here at most `repeat_limit` times, and again only if the last round saved over
+     * one part in `repeat_yield` of it. */
     uint8_t repeat_span, repeat_limit;
+    uint16_t repeat_yield;
 } Step;
 
 /* Starts out as `(Plan){.arena = arena}`. */

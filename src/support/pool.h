@@ -16,6 +16,7 @@ typedef struct Worker {
     Context *context;
     Arena *task;    /* reset before each task */
     Arena *scratch; /* reset before each task, and by the task as it likes */
+    Arena *cache;   /* for the task to reset when it has no more use for it */
     Arena *results; /* for the caller to read; lasts until `pool_drop_results` */
 } Worker;
 

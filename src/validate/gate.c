@@ -27,8 +27,10 @@ typedef struct Gate {
     Label *new_labels; /* by old label, while it is in scope */
     uint32_t *frames;  /* by old label: its place among the typechecker's frames */
     Words list;
-    bool is_dead;   /* control does not reach this point */
-    bool has_flaws; /* the copy has ids out of order or labels to spare, so it needs another */
+    uint32_t *kept;   /* by the first node of a subtree that was not edited: its size. Or null */
+    uint32_t retyped; /* labels in scope that carry something else than they did */
+    bool is_dead;     /* control does not reach this point */
+    bool has_flaws;   /* the copy has ids out of order or labels to spare, so it needs another */
 } Gate;
 
 static _Noreturn void reject(const Gate *g, Node n, const char *fault)
@@ -67,6 +69,7 @@ static Instr relabeled(Gate *g, Node n, bool as_depths)
 static inline Piece *copy_node(Gate *g, Node n, const Instr *instr, Type type, uint32_t children)
 {
     Piece *piece = assemble(&g->assembly, instr, type, children);
+    g->body->size += counted_size(g->body, piece->node);
     if (UNLIKELY(g->body->module->tracks_origins))
         g->body->origins.items[piece->node] = g->old.origins.items[n];
     return piece;
@@ -90,6 +93,11 @@ static bool is_plain_sequence(const Gate *g, Node n)
            || (op_is_sequence(op) && n != old->root && !label_at(old, label_of(old, n))->uses);
 }
 
+static bool is_retyped(const Gate *g, Label label)
+{
+    return label_at(&g->old, label)->checked != label_type(&g->old, label);
+}
+
 static void open_label(Gate *g, Node n)
 {
     Label label = label_of(&g->old, n);
@@ -99,6 +107,7 @@ static void open_label(Gate *g, Node n)
         instr.b = type_of(&g->old, n);
         checker_step(&g->checker, &instr);
     }
+    g->retyped += is_retyped(g, label);
     g->frames[label] = g->checker.frames.count - 1;
     g->new_labels[label] = g->body->labels.count;
     VEC_PUSH(g->body->arena, g->body->labels,
@@ -202,6 +211,7 @@ static void leave_construct(Gate *g, Node n, const Open *open)
         Label *label = &g->new_labels[label_of(&g->old, n)];
         Label own = *label;
         *label = NO_LABEL;
+        g->retyped -= is_retyped(g, label_of(&g->old, n));
         instr = relabeled(g, n, false);
         instr.a = own;
         instr.b = 0;
@@ -354,14 +364,56 @@ static inline Node after(Gate *g, Node n, uint32_t mark)
     return NO_NODE;
 }
 
+/* Whether `n` was not edited, and means the same wherever it stands. */
+static inline bool can_keep(const Gate *g, Node n)
+{
+    const NodeData *node = node_at(&g->old, n);
+    if (node->effects & (FX_EDITED | FX_PINNED) || !g->kept || type_is_multi(node->type))
+        return false;
+    switch (node->op) {
+    case ERASED:
+    case NOP:
+    case SEQ:
+    case CATCH:
+    case CATCH_ALL:
+    case DELEGATE: return false;
+    default: break;
+    }
+    bool may_name_handler = g->old.has_handlers && node->effects & FX_THROW;
+    return !(node->effects & FX_BRANCH && (g->retyped || may_name_handler)) && n != g->old.root;
+}
+
+static inline void keep(Gate *g, Node n)
+{
+    Node start = first_leaf(&g->old, n);
+    Piece *piece = assemble_again(&g->assembly, &g->old, start, n, g->new_labels);
+    if (!piece)
+        reject(g, n, "has a branch to a label that does not enclose it");
+    g->kept[start] = n - start + 1;
+    g->is_dead = diverges(&g->old, n);
+    piece->values = type_of(&g->old, n) != TYPE_VOID;
+    if (g->is_dead)
+        check(g, UNREACHABLE, TYPE_VOID);
+    else if (piece->values)
+        VEC_PUSH(g->scratch, g->checker.stack, type_of(&g->old, n));
+}
+
 static void copy_tree(Gate *g)
 {
     const Body *old = &g->old;
     for (Node n = old->root;;) {
         if (is_arm(old, n))
             enter_arm(g, parent_of(old, n));
-        enter(g, n);
-        Node next = first_child(old, n);
+        Node next;
+        if (can_keep(g, n)) {
+            uint32_t mark = g->assembly.pieces.count;
+            keep(g, n);
+            next = after(g, n, mark);
+            n = parent_of(old, n);
+        } else {
+            enter(g, n);
+            next = first_child(old, n);
+        }
         while (next == NO_NODE) {
             Open open = VEC_POP(g->open);
             leave(g, n, &open);
@@ -374,7 +426,9 @@ static void copy_tree(Gate *g)
     }
 }
 
-static TypeList check_locals(const Body *f, Arena *scratch)
+/* Returns the locals' types. Clears `*are_as_before` if code that was not edited may be affected.
+ */
+static TypeList check_locals(const Body *f, Arena *scratch, bool *are_as_before)
 {
     const Module *module = f->module;
     TypeList params = function_signature(module, f->id)->params;
@@ -383,53 +437,110 @@ static TypeList check_locals(const Body *f, Arena *scratch)
     Type *types = NEW_UNSET(scratch, Type, f->locals.count);
     for (Local i = 0; i < f->locals.count; i++) {
         LocalData *local = local_at(f, i);
+        bool is_used = local->gets + local->sets > 0;
         if (i < params.count)
             local->type = params.items[i];
-        else if (local->gets + local->sets == 0)
+        else if (!is_used)
             local->type = TYPE_I32; /* so that it keeps no declared type in use */
-        else if (local->type != TYPE_I32 && type_features(local->type) & ~module->features)
+        else if (local->type > TYPE_F64 && type_features(local->type) & ~module->features)
             fail(scratch->context, FAIL_INVALID, "a local's type needs a feature that is off");
-        types[i] = local->type;
-        local->gets = local->sets = 0;
+        *are_as_before &= !is_used || local->checked == local->type || local->checked == TYPE_VOID;
+        types[i] = local->checked = local->type;
     }
     return (TypeList){types, f->locals.count};
 }
 
-/* Moves the tree to `scratch`, and leaves the body's own arrays empty for the copy. */
+/* Returns the tree as it is, and leaves the body's own arrays empty for the copy. */
 static Body move_out(Body *f, Arena *scratch)
 {
     Body old = *f;
-    old.nodes.items = NEW_COPY(scratch, NodeData, f->nodes.items, f->nodes.count);
     old.lists.items = NEW_COPY(scratch, uint32_t, f->lists.items, f->lists.count);
     old.origins.items = NEW_COPY(scratch, Origin, f->origins.items, f->origins.count);
     old.labels.items = NEW_COPY(scratch, LabelData, f->labels.items, f->labels.count);
+    f->nodes.items = old.spare_nodes;
+    f->nodes.capacity = old.spare_capacity;
+    f->spare_nodes = old.nodes.items;
+    f->spare_capacity = old.nodes.capacity;
     f->nodes.count = f->lists.count = f->origins.count = f->labels.count = 0;
+    if (f->nodes.capacity < old.nodes.count) {
+        f->nodes.capacity = old.nodes.capacity;
+        f->nodes.items = NEW_UNSET(f->arena, NodeData, f->nodes.capacity);
+    }
     f->has_handlers = false;
     return old;
 }
 
-void gate_body(Body *f, Arena *scratch)
+/* The subtrees that were kept are still counted, and all else is now counted twice or gone. */
+static void uncount_the_rest(Gate *g)
+{
+    for (Node n = 0; n < node_count(&g->old); n += MAX(g->kept[n], 1)) {
+        if (!g->kept[n] && op_of(&g->old, n) != ERASED) {
+            node_at(&g->old, n)->has_labels = 0; /* labels are counted afresh */
+            count_uses(&g->old, n, -1);
+            g->body->size -= counted_size(&g->old, n);
+        }
+    }
+}
+
+/* Returns whether the copy is in normal form. */
+static bool copy_body(Body *f, Arena *scratch, bool keeps_unedited)
 {
     TypeId signature = function_at(f->module, f->id)->type;
     node_at(f, f->root)->type = result_type(&f->module->types, signature);
-    for (bool again = true; again;) {
-        Gate g = {
-            .old = move_out(f, scratch),
-            .body = f,
-            .scratch = scratch,
-            .assembly = {.body = f, .scratch = scratch},
-            .checker = {.arena = scratch,
-                        .module = f->module,
-                        .allowed = f->module->features,
-                        .offset = NO_OFFSET},
-        };
-        g.frames = NEW_UNSET(scratch, uint32_t, g.old.labels.count);
-        g.new_labels = NEW_UNSET(scratch, Label, g.old.labels.count);
-        for (Label label = 0; label < g.old.labels.count; label++)
-            g.new_labels[label] = NO_LABEL;
-        checker_begin(&g.checker, signature, check_locals(f, scratch));
-        copy_tree(&g);
-        f->root = node_count(f) - 1;
-        again = g.has_flaws;
+    Gate g = {
+        .old = move_out(f, scratch),
+        .body = f,
+        .scratch = scratch,
+        .assembly = {.body = f, .scratch = scratch},
+        .checker = {.arena = scratch,
+                    .module = f->module,
+                    .allowed = f->module->features,
+                    .offset = NO_OFFSET},
+    };
+    g.frames = NEW_UNSET(scratch, uint32_t, g.old.labels.count);
+    g.new_labels = NEW_UNSET(scratch, Label, g.old.labels.count);
+    for (Label label = 0; label < g.old.labels.count; label++)
+        g.new_labels[label] = NO_LABEL;
+    checker_begin(&g.checker, signature, check_locals(f, scratch, &keeps_unedited));
+
+    if (keeps_unedited) {
+        g.kept = NEW_ARRAY(scratch, uint32_t, node_count(&g.old));
+    } else {
+        f->size = 0;
+        VEC_FOR (LocalData, local, f->locals)
+            local->gets = local->sets = 0;
     }
+    copy_tree(&g);
+    if (keeps_unedited)
+        uncount_the_rest(&g);
+    f->root = node_count(f) - 1;
+    return !g.has_flaws;
+}
+
+void gate_body(Body *f, Arena *scratch)
+{
+    while (!copy_body(f, scratch, false))
+        continue;
+}
+
+#ifndef NDEBUG
+static bool agrees_with_whole_gate(Body *f, Arena *scratch)
+{
+    Body before = *f;
+    const LocalData *locals = NEW_COPY(scratch, LocalData, f->locals.items, f->locals.count);
+    bool agrees =
+        copy_body(f, scratch, false) && f->size == before.size
+        && node_count(f) == node_count(&before) && f->labels.count == before.labels.count
+        && memcmp(f->nodes.items, before.nodes.items, node_count(f) * sizeof(NodeData)) == 0;
+    for (Local i = 0; i < f->locals.count; i++)
+        agrees &= local_at(f, i)->gets == locals[i].gets && local_at(f, i)->sets == locals[i].sets;
+    return agrees;
+}
+#endif
+
+void gate_edits(Body *f, Arena *scratch)
+{
+    if (!copy_body(f, scratch, true))
+        gate_body(f, scratch);
+    assert(agrees_with_whole_gate(f, scratch));
 }

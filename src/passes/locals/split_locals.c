@@ -184,7 +184,7 @@ static bool split_locals(FuncRun *run)
     Body *f = run->body;
     if (f->locals.count == 0)
         return false;
-    Splitter s = {.run = run, .body = f, .ssa = build_ssa(run->scratch, f)};
+    Splitter s = {.run = run, .body = f, .ssa = ssa_of(run)};
     s.needed = bitset_new(run->scratch, def_count(&s.ssa));
     run->met_budget = s.ssa.met_budget;
     bypass_copies(&s);

@@ -160,7 +160,7 @@ static void spread_long_constants(Folder *folder)
 static bool fold_constants_in(FuncRun *run)
 {
     Body *f = run->body;
-    Folder folder = {run, f, propagate_constants(run->scratch, f, run->shared), false};
+    Folder folder = {run, f, propagate_constants(run->scratch, f, ssa_of(run), run->shared), false};
     run->met_budget = folder.found.met_budget;
 
     /* Parents come first, so that a whole expression folds at once. */

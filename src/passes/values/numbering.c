@@ -270,9 +270,9 @@ static void decide_exit(Numberer *v, Node exit)
         VEC_PUSH(v->arena, v->result->decided, (Decided){exit, certainty == SURELY_TRUE});
 }
 
-Numbering number_values(Arena *arena, const Body *f)
+Numbering number_values(Arena *arena, const Body *f, Ssa ssa)
 {
-    Numbering result = {.body = f, .arena = arena, .ssa = build_ssa(arena, f)};
+    Numbering result = {.body = f, .arena = arena, .ssa = ssa};
     result.numbers = NEW_ARRAY(arena, ValueId, def_count(&result.ssa));
     result.needless = bitset_new(arena, node_count(f));
     Numberer v = {

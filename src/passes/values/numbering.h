@@ -32,7 +32,7 @@ typedef struct Numbering {
     VEC(Decided) decided;
 } Numbering;
 
-Numbering number_values(Arena *arena, const Body *f);
+Numbering number_values(Arena *arena, const Body *f, Ssa ssa);
 
 static inline ValueData *value_at(const Numbering *numbering, ValueId id)
 {

@@ -228,9 +228,9 @@ static void solve(Solver *s)
     }
 }
 
-Propagation propagate_constants(Arena *arena, const Body *f, const Constants *globals)
+Propagation propagate_constants(Arena *arena, const Body *f, Ssa ssa_form, const Constants *globals)
 {
-    Propagation found = {.ssa = build_ssa(arena, f)};
+    Propagation found = {.ssa = ssa_form};
     const Ssa *ssa = &found.ssa;
     found.met_budget = ssa->met_budget;
     found.cells = NEW_ARRAY(arena, Cell, def_count(ssa));

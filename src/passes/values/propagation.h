@@ -23,7 +23,8 @@ typedef struct Propagation {
     bool met_budget;
 } Propagation;
 
-Propagation propagate_constants(Arena *arena, const Body *f, const Constants *globals);
+Propagation propagate_constants(Arena *arena, const Body *f, Ssa ssa_form,
+                                const Constants *globals);
 
 /* Or null. */
 static inline const Constant *constant_of(const Propagation *found, uint32_t node_or_def)

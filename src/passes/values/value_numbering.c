@@ -190,7 +190,7 @@ static void remove_needless_writes(Reuser *r)
 static bool number_and_reuse(FuncRun *run)
 {
     Body *f = run->body;
-    Reuser r = {.run = run, .body = f, .numbering = number_values(run->scratch, f)};
+    Reuser r = {.run = run, .body = f, .numbering = number_values(run->scratch, f, ssa_of(run))};
     r.sources = NEW_ARRAY(run->scratch, Sources, r.numbering.values.count);
     r.sizes = NEW_UNSET(run->scratch, uint32_t, node_count(f));
     r.starts = NEW_UNSET(run->scratch, Node, node_count(f));
