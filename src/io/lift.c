@@ -30,6 +30,7 @@ typedef struct Lifter {
     Checker checker;
     VEC(Node) stack;
     VEC(Scope) scopes;
+    Node next_taker; /* of the top value, if nothing has run since that arrived */
     Origin origin;
     uint32_t blocks_opened, next_label_name;
 } Lifter;
@@ -99,6 +100,7 @@ static void deliver(Lifter *l, Node n, uint32_t count)
         Local *locals = new_locals(l, types);
         n = new_receive(l->body, n, types, locals);
         push_reads(l, locals, count);
+        l->next_taker = operand(l->body, n, 1);
     }
     append(l->body, VEC_LAST(l->scopes).code, n);
 }
@@ -158,6 +160,16 @@ static void lift_instruction(Lifter *l, Instr instr, uint32_t height_before)
         deliver_last(l, n);
     else
         deliver(l, n, results);
+}
+
+/* A set or drop of a value that has just arrived is its taker, and needs no local between. */
+static void lift_as_taker(Lifter *l, Instr instr, Node taker)
+{
+    Body *f = l->body;
+    erase(f, *pop(l, 1));
+    set_instr(f, with_origin(l, taker), instr, TYPE_VOID);
+    Node next = next_sibling(f, taker);
+    l->next_taker = next != NO_NODE && op_of(f, next) == LOCAL_SET ? next : NO_NODE;
 }
 
 static const Bytes *next_label_name(Lifter *l)
@@ -259,6 +271,7 @@ static void open_clause(Lifter *l, Instr instr)
         locals = new_locals(l, types);
         clause = with_origin(l, new_node(f, instr, scope->type, NULL, 0));
         append_takers(f, clause, types, locals);
+        l->next_taker = first_child(f, clause);
         append(f, clause, scope->code);
     }
     append(f, scope->node, clause);
@@ -347,6 +360,7 @@ Body *lift_body(Arena *arena, Arena *scratch, const Module *module, FuncId id)
     Lifter l = {
         .body = body_new(arena, module, id),
         .scratch = scratch,
+        .next_taker = NO_NODE,
         .code = decode_code(scratch, module, id),
         .checker = {.arena = scratch,
                     .module = module,
@@ -368,7 +382,11 @@ Body *lift_body(Arena *arena, Arena *scratch, const Module *module, FuncId id)
         uint32_t height = l.checker.stack.count;
         l.origin = l.code.origins ? l.code.origins[at] : NO_ORIGIN;
         checker_step(&l.checker, &instr);
-        if (op_opens_block(instr.op)) {
+        Node taker = l.next_taker;
+        l.next_taker = NO_NODE;
+        if (taker != NO_NODE && (instr.op == LOCAL_SET || instr.op == DROP)) {
+            lift_as_taker(&l, instr, taker);
+        } else if (op_opens_block(instr.op)) {
             open_scope(&l, instr);
         } else if (op_ends_sequence(instr.op)) {
             end_sequence(&l, is_reachable);

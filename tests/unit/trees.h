@@ -1,0 +1,40 @@
+/* Trees for Check programs. */
+#ifndef WOPT_TESTS_UNIT_TREES_H
+#define WOPT_TESTS_UNIT_TREES_H
+
+#include "io/lift.h"
+#include "ir/edit.h"
+#include "ir/reorder.h"
+#include "ir/stored.h"
+#include "validate/gate.h"
+
+#include "modules.h"
+
+/* The last function of a module. */
+static inline Body *body_of(const char *text)
+{
+    Module *module = module_of(text);
+    module->features = FEATURES_ALL;
+    return lift_body(arena, arena, module, module->functions.count - 1);
+}
+
+/* The node that is the `position`th with this opcode, counting from 0. */
+static inline Node find_node(const Body *f, Op op, uint32_t position)
+{
+    FOR_NODES (n, f)
+        if (op_of(f, n) == op && position-- == 0)
+            return n;
+    ck_abort_msg("no such %s", op_info(op)->text);
+    return NO_NODE;
+}
+
+/* The opcodes of a subtree, in evaluation order. */
+static inline const char *ops_of(const Body *f, Node top)
+{
+    Buffer text = {.arena = arena};
+    FOR_SUBTREE (n, f, top)
+        put_format(&text, "%s%s", text.size ? " " : "", op_info(op_of(f, n))->text);
+    return text_of(&text);
+}
+
+#endif
