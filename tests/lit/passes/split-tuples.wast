@@ -18,7 +18,8 @@
 
   ;; Left alone: the values come from two places.
   ;; CHECK-LABEL: (func $choice (export "choice") (param $x i32) (param $y i32) (result i32)
-  ;; CHECK-NEXT:    (local i32 i32)
+  ;; CHECK-NEXT:    (local $x.2 (@name "x") i32)
+  ;; CHECK-NEXT:    (local $y.3 (@name "y") i32)
   ;; CHECK-NEXT:    (if (result i32 i32) (local.get $x)
   ;; CHECK-NEXT:      (then
   ;; CHECK-NEXT:        (i32.const 1)
@@ -26,9 +27,9 @@
   ;; CHECK-NEXT:      (else
   ;; CHECK-NEXT:        (i32.const 4)
   ;; CHECK-NEXT:        (i32.const 3)))
-  ;; CHECK-NEXT:    (local.set 3)
-  ;; CHECK-NEXT:    (local.set 2)
-  ;; CHECK-NEXT:    (i32.sub (local.get 3) (local.get 2)))
+  ;; CHECK-NEXT:    (local.set $x.2)
+  ;; CHECK-NEXT:    (local.set $y.3)
+  ;; CHECK-NEXT:    (i32.sub (local.get $x.2) (local.get $y.3)))
   (func $choice (export "choice") (param $x i32) (param $y i32) (result i32)
     (if (result i32 i32) (local.get $x)
       (then (i32.const 1) (i32.const 2))
