@@ -1,0 +1,59 @@
+/* A trial: optimize one module with some flags, and compare the output with it by running both. */
+#ifndef WOPT_FUZZ_TRIAL_H
+#define WOPT_FUZZ_TRIAL_H
+
+#include "driver/optimize.h"
+
+typedef enum Verdict {
+    VERDICT_SAME,
+    VERDICT_UNKNOWN, /* nothing could be compared */
+
+    VERDICT_DIFFERENT,
+    VERDICT_REJECTED, /* by the gate */
+    VERDICT_ERROR,    /* such as an output that is not valid */
+    VERDICT_CRASH,    /* or hang */
+} Verdict;
+
+enum { VERDICT_COUNT = VERDICT_CRASH + 1, MOST_PASSES = 128, MOST_RULES = 512 };
+
+static inline bool is_finding(Verdict verdict)
+{
+    return verdict >= VERDICT_DIFFERENT;
+}
+
+typedef struct Trial {
+    Bytes input;
+    Strings flags;
+    uint64_t seed;       /* of the first host */
+    uint32_t host_count; /* each has imports and arguments of its own */
+} Trial;
+
+/* What a run of trials has exercised. It holds no pointer, so processes can share it. */
+typedef struct Tally {
+    uint64_t verdicts[VERDICT_COUNT];
+    uint64_t bytes, calls_compared, calls_inconclusive;
+    uint64_t passes[MOST_PASSES]; /* trials in which it changed something, as in `all_passes` */
+    uint64_t counters[MOST_PASSES][MOST_COUNTERS];
+    uint64_t rules[MOST_RULES];
+} Tally;
+
+typedef struct Judged {
+    Verdict verdict;
+    const char *description; /* of a finding */
+    Bytes output;            /* if it came to one */
+} Judged;
+
+/* A level, or passes in any order, and sometimes features or assumptions. Flags that are portable
+ * change nothing that a host can see. */
+Strings random_flags(Arena *arena, uint64_t seed, bool is_portable);
+
+/* A level is kept even where it makes the module larger. `pool` has one thread. */
+Judged run_trial(Arena *arena, Pool *pool, const Trial *trial, Tally *tally);
+
+/* The same in a process of its own, so it can give VERDICT_CRASH. */
+Judged run_trial_apart(Arena *arena, Pool *pool, const Trial *trial);
+
+/* One line for each pass, counter and rule, with how often it came up. */
+void put_tally(Buffer *out, const Tally *tally);
+
+#endif
