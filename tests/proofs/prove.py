@@ -53,21 +53,17 @@ class Prover:
         return self.answers[query]
 
     def prove(self, name: str, queries: Iterator[str]) -> None:
-        """Any one of the queries will do, and the first says whether the instance is new."""
+        """Any one of the queries will do. One that was proved before is no new instance."""
         if self.most_per_rule and self.proved[name] >= self.most_per_rule:
             return
-        query = next(queries)
-        if self.answers.get(query) == "unsat":
-            return
-        while self.solve(query) != "unsat":
-            last, query = query, next(queries, "")
-            if not query:
-                self.failures += 1
-                print(f"{name}: not proved; Z3 says {self.answers[last]} to\n{last}\n", flush=True)
+        for query in queries:
+            is_new = query not in self.answers
+            if self.solve(query) == "unsat":
+                self.proved[name] += is_new
                 return
-            if self.answers.get(query) == "unsat":
-                return
-        self.proved[name] += 1
+        if is_new:
+            self.failures += 1
+            print(f"{name}: not proved; Z3 says {self.answers[query]} to\n{query}\n", flush=True)
 
     def prove_firing(self, firing: symbolic.Firing) -> None:
         self.prove(firing["rule"], symbolic.equivalence_queries(firing))

@@ -21,6 +21,7 @@ READS = {"globals": 1 << 2, "memory": 1 << 4, "heap": 1 << 6}
 TRAPS, LEAVES, FRESH = 1 << 8, 0b111 << 9, 1 << 12
 
 TOKEN, ADDRESS, LOW_MEMORY, LARGEST_ACCESS = 16, 66, 1024, 16
+HARD = re.compile(r"i\d+\.(mul|div|rem)|f\d+\.(add|sub|mul|div|sqrt)")
 PLAIN_ACCESS = re.compile(r"([if]\d+\.(load|store)(\d+(_[su])?)?|v128\.(load|store))$")
 
 
@@ -55,7 +56,8 @@ class State:
 class Query:
     """Names go by first appearance, so firings that differ only in their operands give one text."""
 
-    def __init__(self, firing: Firing, opaque: set[int]) -> None:
+    def __init__(self, firing: Firing, opaque: set[int], hides_hard: bool = False) -> None:
+        self.hides_hard = hides_hard
         self.lines: list[str] = []
         self.names: dict[Hashable, str] = {}
         self.assume: list[str] = firing["assume"]
@@ -211,6 +213,12 @@ class Query:
         if op in DEFINITIONS:
             if op + ".traps" in DEFINITIONS:
                 self.trap_if(f"({op}.traps {' '.join(values)})")
+            if self.hides_hard and HARD.match(op):
+                return self.unknown(op, width, *operands)
+            if op[3:] == ".shl" and "value" in node["children"][1]:
+                # As a product, Z3 can combine it with other products by algebra alone.
+                count = int(node["children"][1]["value"], 16) % width
+                op, values[1] = op[:3] + ".mul", bv(2**count, width)
             return self.term(f"({op} {' '.join(values)})", width)
         if op in ["nop", "drop", "seq"]:
             return values[-1] if width else ""
@@ -261,23 +269,25 @@ class Query:
 
 
 def equivalence_queries(firing: Firing) -> Iterator[str]:
-    """Either of two queries proves a firing. The first leaves opaque all that the rule kept whole,
-    knowing only its bits; the second looks into everything that was printed."""
+    """Any one of these proves a firing. At first all that the rule kept whole is opaque but for its
+    known bits, and the operations that are hard on Z3 are unknown functions. In the end nothing is."""
     before, after = (list(subtree(firing[side], set())) for side in ["before", "after"])
     unprinted = {node["tree"] for node in before if "children" not in node}
     kept = {node["tree"] for node in before if node.get("children")} & {node["tree"] for node in after}
     for opaque in [unprinted | kept, unprinted]:
-        yield Query(firing, opaque).refute_equivalence(firing)
+        for hides_hard in [True, False]:
+            yield Query(firing, opaque, hides_hard).refute_equivalence(firing)
 
 
 def known_bits_queries(firing: Firing) -> Iterator[tuple[str, str]]:
-    """That the known bits of each operation follow from those of its operands."""
+    """That the known bits of each operation follow from those of its operands.
+    Products and quotients of two unknowns are too hard, and left to tests/unit/bits.c."""
     for node in subtree(firing["before"], set()):
         op, children = node["op"], node.get("children", [])
         if op not in DEFINITIONS or not children or not all("bits" in n for n in [node, *children]):
             continue
         width = WIDTHS[node["type"]]
-        if node["bits"] == [0, 0, width]:
+        if node["bits"] == [0, 0, width] or (HARD.match(op) and "value" not in children[1]):
             continue
         lines, operands = [], " ".join("xy"[: len(children)])
         for name, child in zip("xy", children):

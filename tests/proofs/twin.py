@@ -86,10 +86,10 @@ def integer_operations(w: int) -> Iterator[Definition]:
 
 def float_operations(w: int) -> Iterator[Definition]:
     t, x, y = f"f{w}", as_float("x", w), as_float("y", w)
-    sign, magnitude = bv(2 ** (w - 1), w), bv(2 ** (w - 1) - 1, w)
-    yield f"{t}.abs", [w], w, f"(bvand x {magnitude})"
-    yield f"{t}.neg", [w], w, f"(bvxor x {sign})"
-    yield f"{t}.copysign", [w, w], w, f"(bvor (bvand x {magnitude}) (bvand y {sign}))"
+    magnitude = extract("x", 0, w - 1)
+    yield f"{t}.abs", [w], w, f"(concat #b0 {magnitude})"
+    yield f"{t}.neg", [w], w, f"(concat (bvnot {extract('x', w - 1, 1)}) {magnitude})"
+    yield f"{t}.copysign", [w, w], w, f"(concat {extract('y', w - 1, 1)} {magnitude})"
     yield f"{t}.sqrt", [w], w, as_bits(f"(fp.sqrt RNE {x})", w)
     for name, mode in {"ceil": "RTP", "floor": "RTN", "trunc": "RTZ", "nearest": "RNE"}.items():
         yield f"{t}.{name}", [w], w, as_bits(f"(fp.roundToIntegral {mode} {x})", w)
