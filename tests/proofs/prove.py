@@ -23,7 +23,10 @@ import twin
 
 # In Z3's own units, which do not depend on the machine.
 WORK_LIMIT = 30_000_000
-TACTIC = "(then simplify propagate-values solve-eqs fpa2bv simplify ackermannize_bv simplify bit-blast sat)"
+TACTIC = (
+    "(then simplify propagate-values solve-eqs fpa2bv simplify ackermannize_bv simplify"
+    " bit-blast sat)"
+)
 
 # Each run of the generated cases: whether they have sign extensions, and wopt's flags.
 RUNS = [
@@ -35,7 +38,9 @@ RUNS = [
 
 class Prover:
     def __init__(self, most_per_rule: int | None) -> None:
-        self.z3 = subprocess.Popen(["z3", "-in"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self.z3 = subprocess.Popen(
+            ["z3", "-in"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
         self.most_per_rule = most_per_rule
         self.answers: dict[str, str] = {}
         self.proved: Counter[str] = Counter()
@@ -45,21 +50,27 @@ class Prover:
     def solve(self, query: str, definitions: str = "") -> str:
         if query not in self.answers:
             assert self.z3.stdin and self.z3.stdout
-            self.z3.stdin.write(f"{definitions}\n(push)\n{query}\n(set-option :rlimit {WORK_LIMIT})\n")
-            self.z3.stdin.write(f'(check-sat-using {TACTIC})\n(set-option :rlimit 0)\n(pop)\n(echo "end")\n')
+            self.z3.stdin.write(
+                f"{definitions}\n(push)\n{query}\n(set-option :rlimit {WORK_LIMIT})\n"
+            )
+            self.z3.stdin.write(
+                f'(check-sat-using {TACTIC})\n(set-option :rlimit 0)\n(pop)\n(echo "end")\n'
+            )
             self.z3.stdin.flush()
             lines = iter(self.z3.stdout.readline, "")
             self.answers[query] = "".join(iter(lines.__next__, "end\n")).strip()
         return self.answers[query]
 
     def prove(self, name: str, queries: Iterator[str]) -> None:
-        """Any one of the queries will do. One that was proved before is no new instance."""
+        """Any one of the queries will do. An instance counts if it is new, and if its suppositions
+        can hold at all."""
         if self.most_per_rule and self.proved[name] >= self.most_per_rule:
             return
         for query in queries:
             is_new = query not in self.answers
             if self.solve(query) == "unsat":
-                self.proved[name] += is_new
+                suppositions = query.rpartition("\n")[0] or ";"
+                self.proved[name] += is_new and self.solve(suppositions) == "sat"
                 return
         if is_new:
             self.failures += 1
@@ -81,7 +92,7 @@ def trace(tracer: Path, *arguments: str) -> Iterator[Any]:
 
 def generated_firings(tracer: Path, seed: int, instances: int) -> list[symbolic.Firing]:
     """In a random order, so that the first few of a rule come from all its shapes and runs."""
-    firings = []
+    firings: list[symbolic.Firing] = []
     for i, (has_sign_extension, flags) in enumerate(RUNS):
         with tempfile.NamedTemporaryFile("w", suffix=".wat") as module:
             module.write(cases.module_text(len(RUNS) * seed + i, instances, has_sign_extension))
@@ -112,9 +123,11 @@ def main() -> None:
 
     missing = [rule for rule in rules if not prover.proved[rule]]
     of_rules = sum(prover.proved[rule] for rule in rules)
-    print(f"proved {of_rules} instances of {len(rules) - len(missing)} of the {len(rules)} rules,"
-          f" and {prover.proved.total() - of_rules} about the twin and known bits;"
-          f" {prover.failures} not proved")
+    print(
+        f"proved {of_rules} instances of {len(rules) - len(missing)} of the {len(rules)} rules,"
+        f" and {prover.proved.total() - of_rules} about the twin and known bits;"
+        f" {prover.failures} not proved"
+    )
     if missing and not arguments.run:
         sys.exit(f"no proved instance of: {' '.join(missing)}")
     sys.exit(prover.failures > 0)

@@ -1,4 +1,6 @@
-"""Symbolic execution of the code that `trace-rules` prints, into queries that must be unsatisfiable.
+"""Symbolic execution of what `trace-rules` prints, into queries that must be unsatisfiable.
+
+The last line of a query denies the claim, and those before it say what may be supposed.
 
 The state is the locals, whether a trap has happened, and one token each for the history of globals,
 memory, the heap and control flow. Scalar arithmetic, locals, `if`, `select` and plain memory
@@ -34,15 +36,18 @@ def subtree(node: Node, opaque: set[int]) -> Iterator[Node]:
 
 def locals_in(node: Node, access: str) -> list[int]:
     ops = ["local.get"] if access == "reads" else ["local.set", "local.tee"]
-    found = [each.get(access, []) + [each["local"]] if each["op"] in ops else each.get(access, [])
-             for each in subtree(node, set())]
+    found = [
+        each.get(access, []) + [each["local"]] if each["op"] in ops else each.get(access, [])
+        for each in subtree(node, set())
+    ]
     return list(dict.fromkeys(local for some in found for local in some))
 
 
 def has_bits(term: str, bits: list[int], width: int) -> str:
     zeros, ones, signed_width = bits
     extended = extend(extract(term, 0, signed_width), signed_width, width, signed=True)
-    return f"(and (= (bvand {term} {bv(zeros | ones, width)}) {bv(ones, width)}) (= {term} {extended}))"
+    known = f"(bvand {term} {bv(zeros | ones, width)})"
+    return f"(and (= {known} {bv(ones, width)}) (= {term} {extended}))"
 
 
 @dataclass
@@ -67,7 +72,11 @@ class Query:
         self.local_widths: dict[int, int] = {}
         for node in [*subtree(firing["before"], set()), *subtree(firing["after"], set())]:
             if "local" in node:
-                holder = node["children"][0] if node["op"] == "local.set" and "children" in node else node
+                holder = (
+                    node["children"][0]
+                    if node["op"] == "local.set" and "children" in node
+                    else node
+                )
                 if holder["type"] in WIDTHS:
                     self.local_widths[node["local"]] = WIDTHS[holder["type"]]
         self.state = self.initial_state()
@@ -87,7 +96,11 @@ class Query:
     def unknown(self, key: Hashable, width: int, *inputs: tuple[str, int]) -> str:
         sorts = " ".join(sort(w) for _, w in inputs)
         function = self.name((key, sorts, width), "declare-fun", f"({sorts}) {sort(width)}")
-        return self.term(f"({function} {' '.join(t for t, _ in inputs)})", width) if inputs else function
+        return (
+            self.term(f"({function} {' '.join(t for t, _ in inputs)})", width)
+            if inputs
+            else function
+        )
 
     def either(self, condition: str, a: str, b: str, width: int) -> str:
         return a if a == b else self.term(f"(ite {condition} {a} {b})", width)
@@ -110,12 +123,22 @@ class Query:
         self.state.tokens[token] = self.either(self.state.trapped, old, new, TOKEN)
 
     def local(self, state: State, local: int) -> str:
-        return state.locals.get(local) or self.unknown(("local", local), self.local_widths.get(local, 32))
+        return state.locals.get(local) or self.unknown(
+            ("local", local), self.local_widths.get(local, 32)
+        )
 
-    def run_unknown(self, node: Node, key: Hashable, effects: int, operands: list[tuple[str, int]],
-                    writes: list[int]) -> str:
+    def run_unknown(
+        self,
+        node: Node,
+        key: Hashable,
+        effects: int,
+        operands: list[tuple[str, int]],
+        writes: list[int],
+    ) -> str:
         state = self.state
-        inputs = operands + [(state.tokens[t], TOKEN) for t, read in READS.items() if effects & read]
+        inputs = operands + [
+            (state.tokens[t], TOKEN) for t, read in READS.items() if effects & read
+        ]
         if effects & FRESH:
             inputs.append((state.tokens["heap"], TOKEN))
         if effects & LEAVES:
@@ -126,7 +149,9 @@ class Query:
         if effects & TRAPS:
             self.trap_if(self.unknown((key, "traps"), 0, *inputs))
         for local in writes:
-            state.locals[local] = self.unknown((key, local), self.local_widths.get(local, 32), *inputs)
+            state.locals[local] = self.unknown(
+                (key, local), self.local_widths.get(local, 32), *inputs
+            )
         if node["type"] == "void":
             return ""
         value = self.unknown(key, WIDTHS[node["type"]], *inputs)
@@ -142,7 +167,9 @@ class Query:
         seen = tuple(self.state.locals.get(local) for local in locals_in(node, "reads") + writes)
         return self.run_unknown(node, (node["tree"], seen), effects, [], writes)
 
-    def check_range(self, memory: list[int], address: tuple[str, int], offset: int, size: int) -> str:
+    def check_range(
+        self, memory: list[int], address: tuple[str, int], offset: int, size: int
+    ) -> str:
         """Traps unless the bytes are in the memory, and gives the address of the first."""
         index, pages, page_shift = memory
         end = self.unknown(("size", index), ADDRESS)
@@ -157,11 +184,18 @@ class Query:
     def load(self, memory: list[int], address: tuple[str, int], offset: int, size: int) -> str:
         first = self.check_range(memory, address, offset, size)
         token = (self.state.tokens["memory"], TOKEN)
-        return self.term(extract(self.unknown(("load", memory[0]), 128, token, (first, ADDRESS)), 0, 8 * size), 8 * size)
+        return self.term(
+            extract(self.unknown(("load", memory[0]), 128, token, (first, ADDRESS)), 0, 8 * size),
+            8 * size,
+        )
 
-    def store(self, memory: list[int], address: tuple[str, int], offset: int, size: int, data: str) -> None:
+    def store(
+        self, memory: list[int], address: tuple[str, int], offset: int, size: int, data: str
+    ) -> None:
         first = self.check_range(memory, address, offset, size)
-        self.write("memory", ("store", memory[0]), (first, ADDRESS), (extract(data, 0, 8 * size), 8 * size))
+        self.write(
+            "memory", ("store", memory[0]), (first, ADDRESS), (extract(data, 0, 8 * size), 8 * size)
+        )
 
     def run_bulk(self, node: Node, operands: list[tuple[str, int]], size: int) -> None:
         if size == 0:
@@ -180,8 +214,12 @@ class Query:
         taken = self.term(f"(distinct {self.run(condition)} {bv(0, 32)})", 0)
         start, ends, values = self.state, [], []
         for i, path in enumerate([taken, f"(not {taken})"]):
-            self.state = replace(start, tokens=dict(start.tokens), locals=dict(start.locals),
-                                 path=f"(and {start.path} {path})")
+            self.state = replace(
+                start,
+                tokens=dict(start.tokens),
+                locals=dict(start.locals),
+                path=f"(and {start.path} {path})",
+            )
             values.append(self.run(arms[i]) if i < len(arms) else "")
             ends.append(self.state)
         a, b = ends
@@ -189,8 +227,15 @@ class Query:
             {t: self.either(taken, a.tokens[t], b.tokens[t], TOKEN) for t in a.tokens},
             self.either(taken, a.trapped, b.trapped, 0),
             start.path,
-            {local: self.either(taken, self.local(a, local), self.local(b, local), self.local_widths.get(local, 32))
-             for local in a.locals | b.locals},
+            {
+                local: self.either(
+                    taken,
+                    self.local(a, local),
+                    self.local(b, local),
+                    self.local_widths.get(local, 32),
+                )
+                for local in a.locals | b.locals
+            },
         )
         if node["type"] == "void":
             return ""
@@ -233,7 +278,9 @@ class Query:
         if PLAIN_ACCESS.match(op):
             place = node["memory"], operands[0], node["offset"], node["size"]
             if width:
-                return self.term(extend(self.load(*place), 8 * node["size"], width, op.endswith("_s")), width)
+                return self.term(
+                    extend(self.load(*place), 8 * node["size"], width, op.endswith("_s")), width
+                )
             self.store(*place, values[1])
             return ""
         if op in ["memory.copy", "memory.fill"]:
@@ -262,18 +309,26 @@ class Query:
         self.is_before, self.state = False, self.initial_state()
         results = [self.same_value(firing, old_value, self.run(firing["after"]))]
         new = self.state
-        results += [f"(= {self.local(old, i)} {self.local(new, i)})" for i in old.locals | new.locals]
-        claims = [f"(= {old.trapped} {new.trapped})", f"(or {old.trapped} (and {' '.join(results)}))"]
+        results += [
+            f"(= {self.local(old, i)} {self.local(new, i)})" for i in old.locals | new.locals
+        ]
+        claims = [
+            f"(= {old.trapped} {new.trapped})",
+            f"(or {old.trapped} (and {' '.join(results)}))",
+        ]
         claims += [f"(= {old.tokens[token]} {new.tokens[token]})" for token in old.tokens]
         return "\n".join(dict.fromkeys(self.lines)) + f"\n(assert (not (and {' '.join(claims)})))"
 
 
 def equivalence_queries(firing: Firing) -> Iterator[str]:
     """Any one of these proves a firing. At first all that the rule kept whole is opaque but for its
-    known bits, and the operations that are hard on Z3 are unknown functions. In the end nothing is."""
+    known bits, and the operations that are hard on Z3 are unknown functions. In the end nothing is.
+    """
     before, after = (list(subtree(firing[side], set())) for side in ["before", "after"])
     unprinted = {node["tree"] for node in before if "children" not in node}
-    kept = {node["tree"] for node in before if node.get("children")} & {node["tree"] for node in after}
+    kept = {node["tree"] for node in before if node.get("children")} & {
+        node["tree"] for node in after
+    }
     for opaque in [unprinted | kept, unprinted]:
         for hides_hard in [True, False]:
             yield Query(firing, opaque, hides_hard).refute_equivalence(firing)
@@ -295,7 +350,9 @@ def known_bits_queries(firing: Firing) -> Iterator[tuple[str, str]]:
             lines.append(f"(assert {has_bits(name, child['bits'], WIDTHS[child['type']])})")
         if op + ".traps" in DEFINITIONS:
             lines.append(f"(assert (not ({op}.traps {operands})))")
-        yield op, "\n".join([*lines, f"(assert (not {has_bits(f'({op} {operands})', node['bits'], width)}))"])
+        yield op, "\n".join(
+            [*lines, f"(assert (not {has_bits(f'({op} {operands})', node['bits'], width)}))"]
+        )
 
 
 def arithmetic_query(operation: dict[str, Any]) -> str:
@@ -303,7 +360,9 @@ def arithmetic_query(operation: dict[str, Any]) -> str:
     op, width = operation["op"], WIDTHS[operation["type"]]
     claims = []
     for *values, result in operation["samples"]:
-        operands = " ".join(bv(v, WIDTHS[operation["operand"]]) for v in values[: operation["arity"]])
+        operands = " ".join(
+            bv(v, WIDTHS[operation["operand"]]) for v in values[: operation["arity"]]
+        )
         traps = f"({op}.traps {operands})" if op + ".traps" in DEFINITIONS else "false"
         if result == "trap":
             claims.append(traps)

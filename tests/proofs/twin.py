@@ -93,8 +93,9 @@ def float_operations(w: int) -> Iterator[Definition]:
     yield f"{t}.sqrt", [w], w, as_bits(f"(fp.sqrt RNE {x})", w)
     for name, mode in {"ceil": "RTP", "floor": "RTN", "trunc": "RTZ", "nearest": "RNE"}.items():
         yield f"{t}.{name}", [w], w, as_bits(f"(fp.roundToIntegral {mode} {x})", w)
-    for name in ["add", "sub", "mul", "div"]:
+    for name in ["add", "mul", "div"]:
         yield f"{t}.{name}", [w, w], w, as_bits(f"(fp.{name} RNE {x} {y})", w)
+    yield f"{t}.sub", [w, w], w, f"({t}.add x ({t}.neg y))"
     for name, wins, of_zeros in [("min", "lt", "or"), ("max", "gt", "and")]:
         ordered = f"(ite (fp.eq {x} {y}) (bv{of_zeros} x y) (ite (fp.{wins} {x} {y}) x y))"
         yield f"{t}.{name}", [w, w], w, f"(ite (or (fp.isNaN {x}) (fp.isNaN {y})) nan{w} {ordered})"

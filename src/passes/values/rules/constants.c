@@ -12,8 +12,7 @@ RULE(fold, ANY, NUMBER, NUMBER)
 
 /* c op x  =>  x op' c
  * A constant has no effects, so the order of evaluation is free. */
-RULE(constant_to_the_right,
-     OPS(I32_ADD, I32_MUL, BITWISE, COMPARISONS, FLOAT_COMPARISONS),
+RULE(constant_to_the_right, OPS(I32_ADD, I32_MUL, BITWISE, COMPARISONS, FLOAT_COMPARISONS),
      OPS(I32_CONST, F32_CONST), ANY)
 {
     if (op_is_number_const(op_of(s->f, s->y)))

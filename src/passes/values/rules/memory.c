@@ -161,7 +161,8 @@ RULE(small_fill, OPS(MEMORY_FILL), ANY, CONSTANT)
     if (type == TYPE_VOID || !is_integer_constant(f, value))
         return NO_NODE;
     uint64_t pattern = (bits_of(f, value) & 0xff) * (UINT64_MAX / 0xff);
-    bool grows = type == TYPE_V128 || constant_size(pattern, (uint32_t)s->c * 8) > 3;
+    pattern = (uint64_t)sign_extend(pattern, (uint32_t)MIN(s->c, 8) * 8);
+    bool grows = type == TYPE_V128 || constant_size(pattern, 64) > 3;
     if (grows && s->goal.shrink > 0)
         return NO_NODE;
     Node constant = type == TYPE_V128 ? new_number(f, type, (Number){pattern, pattern})

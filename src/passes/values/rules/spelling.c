@@ -65,12 +65,14 @@ RULE(shortest_bound, OPS(ORDERINGS), ANY, CONSTANT)
 }
 
 /* load(2^20)  =>  load(0) at offset 2^20
- * An offset is unsigned, so its LEB holds one more bit. */
+ * An offset is unsigned, so its LEB holds one more bit. It compresses worse, because the same
+ * address is a constant wherever it is a pointer. */
 RULE(shortest_address, OPS(SCALAR_ACCESSES, V128_LOAD, V128_STORE), CONSTANT, ANY)
 {
     MemArg arg = memarg_of(s->f, s->n);
     uint64_t address = bits_of(s->f, s->x);
-    if (arg.offset != 0 || uleb_size(address) >= constant_size(address, s->width))
+    if (s->goal.shrink < 2 || arg.offset != 0
+        || uleb_size(address) >= constant_size(address, s->width))
         return NO_NODE;
     set_constant(s->f, s->x, s->type, 0);
     arg.offset = address;
