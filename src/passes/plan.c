@@ -73,6 +73,7 @@ static void add_function_finish(const Pipeline *p)
 {
     if (p->goal.shrink > 0)
         add(p, &relax_types_pass);
+    add(p, &narrow_locals_pass);
     add(p, &coalesce_locals_pass);
     add(p, &merge_tails_pass);
     if (p->goal.shrink == 2)
