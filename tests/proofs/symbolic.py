@@ -23,7 +23,7 @@ READS = {"globals": 1 << 2, "memory": 1 << 4, "heap": 1 << 6}
 TRAPS, LEAVES, FRESH = 1 << 8, 0b111 << 9, 1 << 12
 
 TOKEN, ADDRESS, LOW_MEMORY, LARGEST_ACCESS = 16, 66, 1024, 16
-HARD = re.compile(r"i\d+\.(mul|div|rem)|f\d+\.(add|sub|mul|div|sqrt)")
+HARD = re.compile(r"i\d+\.(mul|div|rem|popcnt)|f\d+\.(add|sub|mul|div|sqrt)")
 PLAIN_ACCESS = re.compile(r"([if]\d+\.(load|store)(\d+(_[su])?)?|v128\.(load|store))$")
 
 
@@ -336,13 +336,13 @@ def equivalence_queries(firing: Firing) -> Iterator[str]:
 
 def known_bits_queries(firing: Firing) -> Iterator[tuple[str, str]]:
     """That the known bits of each operation follow from those of its operands.
-    Products and quotients of two unknowns are too hard, and left to tests/unit/bits.c."""
+    Hard operations without a constant operand are left to tests/unit/bits.c."""
     for node in subtree(firing["before"], set()):
         op, children = node["op"], node.get("children", [])
         if op not in DEFINITIONS or not children or not all("bits" in n for n in [node, *children]):
             continue
         width = WIDTHS[node["type"]]
-        if node["bits"] == [0, 0, width] or (HARD.match(op) and "value" not in children[1]):
+        if node["bits"] == [0, 0, width] or (HARD.match(op) and "value" not in children[-1]):
             continue
         lines, operands = [], " ".join("xy"[: len(children)])
         for name, child in zip("xy", children):

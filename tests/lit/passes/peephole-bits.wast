@@ -128,7 +128,13 @@
   ;; CHECK-LABEL: (func $mask_in_i64 (export "mask_in_i64") (param $x i64) (result i64)
   ;; CHECK-NEXT:    (i64.and (local.get $x) (i64.const 255)))
   (func $mask_in_i64 (export "mask_in_i64") (param $x i64) (result i64)
-    (i64.extend_i32_u (i32.and (i32.wrap_i64 (local.get $x)) (i32.const 255)))))
+    (i64.extend_i32_u (i32.and (i32.wrap_i64 (local.get $x)) (i32.const 255))))
+
+  ;; Two bytes for seven.
+  ;; CHECK-LABEL: (func $low_half (export "low_half") (param $x i64) (result i64)
+  ;; CHECK-NEXT:    (i64.extend_i32_u (i32.wrap_i64 (local.get $x))))
+  (func $low_half (export "low_half") (param $x i64) (result i64)
+    (i64.and (local.get $x) (i64.const 0xffffffff))))
 
 (assert_return (invoke "shifts_add" (i32.const 64)) (i32.const 8))
 (assert_return (invoke "shifts_out" (i32.const 1)) (i32.const 0))
@@ -152,3 +158,4 @@
 (assert_return (invoke "narrow_comparison" (i32.const 1) (i32.const -1)) (i32.const 1))
 (assert_return (invoke "mixed_extensions" (i32.const -1) (i32.const -1)) (i32.const 0))
 (assert_return (invoke "mask_in_i64" (i64.const -1)) (i64.const 255))
+(assert_return (invoke "low_half" (i64.const -1)) (i64.const 4294967295))

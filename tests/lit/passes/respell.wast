@@ -72,11 +72,6 @@
     (if (i32.eqz (i32.and (local.get $x) (i32.const 1))) (then (return (i32.const 1))))
     (i32.const 2))
 
-  ;; CHECK-LABEL: (func $low_half (export "low_half") (param $x i64) (result i64)
-  ;; CHECK-NEXT:    (i64.extend_i32_u (i32.wrap_i64 (local.get $x))))
-  (func $low_half (export "low_half") (param $x i64) (result i64)
-    (i64.and (local.get $x) (i64.const 0xffffffff)))
-
   ;; CHECK-LABEL: (func $top_bit (export "top_bit") (param $x i64) (result i64)
   ;; CHECK-NEXT:    (i64.xor (local.get $x) (i64.rotr (i64.const 1) (i64.const 1))))
   (func $top_bit (export "top_bit") (param $x i64) (result i64)
@@ -115,7 +110,6 @@
 (assert_return (invoke "even" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "even" (i32.const 1)) (i32.const 2))
 (assert_return (invoke "even" (i32.const 2)) (i32.const 1))
-(assert_return (invoke "low_half" (i64.const -1)) (i64.const 4294967295))
 (assert_return (invoke "top_bit" (i64.const 1)) (i64.const -9223372036854775807))
 (assert_return (invoke "whole_float") (f64.const 3.5))
 (assert_return (invoke "negative_zero") (f32.const -0))

@@ -164,15 +164,6 @@ RULE(compare_sign_extended, OPS(I32_EQ, I32_NE, I32_LT_U, I32_GT_U, I32_LE_U, I3
     return s->n;
 }
 
-/* x & 0xffffffff  =>  extend_u(wrap(x))
- * Two bytes for seven. */
-RULE(mask_low_half, OPS(I64_AND), ANY, CONSTANT)
-{
-    if (s->c != UINT32_MAX)
-        return NO_NODE;
-    return new_unary(s->f, I64_EXTEND_I32_U, new_unary(s->f, I32_WRAP_I64, s->x));
-}
-
 /* x & -256  =>  x >>u 8        x & 0xfffffff  =>  x << 4 in a condition */
 RULE(mask_to_shift, OPS(I32_AND), ANY, CONSTANT)
 {
@@ -329,10 +320,8 @@ RULE(vector_by_splat, OPS(V128_CONST), ANY, ANY)
 }
 
 const Rule *const spelling_rules[] = {
-    &undemanded_bits,      &shortest_mask,     &shortest_addend,
-    &shortest_bound,       &shortest_address,  &store_float_bits,
-    &mask_low_side,        &mask_as_condition, &compare_sign_extended,
-    &mask_low_half,        &mask_to_shift,     &bound_to_shift,
-    &test_by_negations,    &clear_end_bit,     &set_end_bit,
-    &equal_to_top_bit,     &select_by_product, &constant_by_conversion,
-    &constant_by_rotation, &vector_by_splat,   NULL};
+    &undemanded_bits,        &shortest_mask,        &shortest_addend,  &shortest_bound,
+    &shortest_address,       &store_float_bits,     &mask_low_side,    &mask_as_condition,
+    &compare_sign_extended,  &mask_to_shift,        &bound_to_shift,   &test_by_negations,
+    &clear_end_bit,          &set_end_bit,          &equal_to_top_bit, &select_by_product,
+    &constant_by_conversion, &constant_by_rotation, &vector_by_splat,  NULL};
