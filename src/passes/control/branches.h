@@ -73,7 +73,7 @@ uint32_t *rank_of(Branches *s, Node n);
 /* Whether the statement `n` may contain a branch to `label`, which is outside it. */
 bool may_branch_to(Branches *s, Node n, Label label);
 
-/* Replaces a SEQ, or a block that nothing names, with its statements. */
+/* Replaces a SEQ, or a block that nothing names, with its children, as far as it can. */
 void dissolve(Branches *s, Node sequence);
 
 /* thread_jumps.c */
@@ -111,8 +111,8 @@ bool inline_continuation(Branches *s, Node block);
 
 void simplify_table(Branches *s, Node table);
 
-/* Turns the run of comparisons that ends with `last` into a table, and returns the statement
- * that has taken its place, or NO_NODE. */
+/* Turns the run of comparisons that ends with `last` into a table or tests of ranges. Returns the
+ * first statement that has taken its place, or NO_NODE. */
 Node form_table(Branches *s, Node last);
 
 #endif

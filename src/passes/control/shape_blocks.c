@@ -19,8 +19,11 @@ static void begin_at(Branches *s, Node block, Node head)
         return;
     Node before = new_seq(f, TYPE_VOID);
     move_range(f, first_child(f, block), previous_sibling(f, head), before);
+    bool is_operand = !is_in_sequence(f, block);
     run_before(f, block, before);
     dissolve(s, before);
+    if (is_operand)
+        dissolve(s, parent_of(f, block));
     count_rewrite(s, BLOCKS_REMOVED);
 }
 

@@ -7,6 +7,9 @@
 enum { MOST_RANGES = 8 };
 static const uint32_t range_limits[] = {2, 3, MOST_RANGES};
 
+/* Entries at the start of a table that take no more bytes than a subtraction would. */
+enum { MOST_PADDING = 3 };
+
 /* Indices from `low` to `high` that all lead to `label`. */
 typedef struct Range {
     uint32_t low, high;
@@ -70,7 +73,6 @@ typedef struct Switch {
     Node value;           /* the index plus `bias` */
     uint32_t bias;
     bool is_local;
-    bool may_mix; /* tests and a table; that is shorter, but a table compresses better */
 } Switch;
 
 /* Takes one run of equal entries off an end of the layout's table, and the defaults behind it. */
@@ -118,29 +120,31 @@ static void price_layout(const Switch *table, Layout *layout)
     layout->size -= reads == 1 && last.high == 0;
 }
 
-/* Of equal layouts, it takes one without a table. */
-static void consider(const Switch *table, Layout layout, Layout *best)
+/* A table compresses well, so only the smallest file gains by having tests beside one. Of equal
+ * layouts, one without a table is better. */
+static void consider(const Switch *table, Goal goal, Layout layout, Layout *best)
 {
-    if (layout.range_count > 0 && layout.start < layout.end && !table->may_mix)
+    if (layout.range_count > 0 && layout.start < layout.end && goal.shrink < 2)
         return;
     price_layout(table, &layout);
     if (layout.size < best->size + (layout.start == layout.end))
         *best = layout;
 }
 
-static Layout best_layout(const Switch *table, uint32_t limit)
+static Layout best_layout(const Switch *table, Goal goal, bool has_value)
 {
+    uint32_t limit = has_value ? 0 : range_limits[goal.shrink];
     Layout best = {.end = table->count}, front = best;
     price_layout(table, &best);
     while (table->labels[front.start] == table->fallback)
         front.start++;
     for (;;) {
         for (Layout both = front;; peel_range(table, &both, false)) {
-            consider(table, both, &best);
+            consider(table, goal, both, &best);
             Layout from_zero = both;
             from_zero.start = 0;
             if (front.range_count == 0 && both.start < both.end)
-                consider(table, from_zero, &best);
+                consider(table, goal, from_zero, &best);
             if (both.start == both.end || both.range_count == limit)
                 break;
         }
@@ -150,7 +154,9 @@ static Layout best_layout(const Switch *table, uint32_t limit)
     }
 }
 
-static void apply_layout(Branches *s, Node n, const Switch *table, const Layout *layout)
+/* Replaces the statement `n`. `carried` is the value for a table to carry, or NO_NODE. */
+static void apply_layout(Branches *s, Node n, const Switch *table, const Layout *layout,
+                         Node carried)
 {
     Body *f = s->f;
     uint32_t entries = layout->end - layout->start;
@@ -174,8 +180,7 @@ static void apply_layout(Branches *s, Node n, const Switch *table, const Layout 
     if (entries > 0) {
         value = layout->range_count == 0 ? value : new_get(f, local);
         value = subtract(f, value, layout->start + table->bias);
-        last = new_br_table(f, labels, entries + 1,
-                            only_child(f, n) == NO_NODE ? first_child(f, n) : NO_NODE, value);
+        last = new_br_table(f, labels, entries + 1, carried, value);
     } else {
         last = new_jump(f, table->fallback, NO_NODE);
     }
@@ -215,15 +220,12 @@ void simplify_table(Branches *s, Node n)
             replace_with_jump(s, n, fallback);
         return;
     }
-    Switch table = {instr.list, end,
-                    fallback,   exit_of(s, n),
-                    index,      bias_of(f, index),
-                    false,      s->run->goal.shrink > 1};
+    Switch table = {instr.list, end, fallback, exit_of(s, n), index, bias_of(f, index), false};
     table.value = table.bias ? first_child(f, index) : index;
     table.is_local = op_of(f, table.value) == LOCAL_GET || op_of(f, table.value) == LOCAL_TEE;
-    Layout layout = best_layout(&table, has_value ? 0 : range_limits[s->run->goal.shrink]);
+    Layout layout = best_layout(&table, s->run->goal, has_value);
     if (layout.end - layout.start < instr.count - 1)
-        apply_layout(s, n, &table, &layout);
+        apply_layout(s, n, &table, &layout, has_value ? first_child(f, n) : NO_NODE);
 }
 
 /* If `n` branches when a local equals a constant: the node that gets or tees the local. */
@@ -253,54 +255,83 @@ static bool continues_run(const Body *f, Node n)
     return before != NO_NODE && local_of(f, before) == local_of(f, access);
 }
 
+/* A run of comparisons of one local with constants. */
+typedef struct Run {
+    Node first, last;
+    uint32_t count;
+    int64_t low, high;
+    uint64_t size;
+} Run;
+
+static Run measure_run(const Body *f, Node last)
+{
+    Run run = {last, last, 0, INT32_MAX, INT32_MIN, 0};
+    for (;; run.first = previous_sibling(f, run.first)) {
+        int32_t constant = compared_constant(f, run.first);
+        run.count++;
+        run.low = MIN(run.low, constant);
+        run.high = MAX(run.high, constant);
+        run.size +=
+            LOCAL_ACCESS_SIZE + test_size((Range){constant, constant, NO_LABEL}) + BRANCH_SIZE;
+        if (!continues_run(f, run.first))
+            return run;
+    }
+}
+
+/* Of two comparisons with one constant, the first counts. */
+static uint32_t *tabulate(Branches *s, const Run *run, uint32_t entries, Label fallback)
+{
+    const Body *f = s->f;
+    uint32_t *labels = NEW_UNSET(s->run->scratch, uint32_t, entries);
+    for (uint32_t i = 0; i < entries; i++)
+        labels[i] = fallback;
+    Node n = run->last;
+    for (uint32_t i = 0; i < run->count; i++, n = previous_sibling(f, n))
+        labels[compared_constant(f, n) - run->low] = label_of(f, n);
+    return labels;
+}
+
 Node form_table(Branches *s, Node last)
 {
     Body *f = s->f;
-    Node after = next_sibling(f, last), first = last;
+    Node after = next_sibling(f, last);
     if (!continues_run(f, last) || continues_run(f, after))
         return NO_NODE;
-    int64_t low = INT32_MAX, high = INT32_MIN;
-    uint64_t size = 0;
-    for (;; first = previous_sibling(f, first)) {
-        int32_t constant = compared_constant(f, first);
-        low = MIN(low, constant);
-        high = MAX(high, constant);
-        size += LOCAL_ACCESS_SIZE + test_size((Range){constant, constant, NO_LABEL}) + BRANCH_SIZE;
-        if (!continues_run(f, first))
-            break;
-    }
-    low = low > 0 && low <= operation_size(low) ? 0 : low;
-    if (high - low >= ENGINE_BR_TABLE_TARGETS)
+    Run run = measure_run(f, last);
+    if (run.high - run.low >= MIN((int64_t)run.size, ENGINE_BR_TABLE_TARGETS - MOST_PADDING))
         return NO_NODE;
-    uint32_t entries = (uint32_t)(high - low + 1);
-    Label fallback = exit_of(s, last);
-    bool frees_jump = fallback != NO_LABEL && after != NO_NODE;
-    if (LOCAL_ACCESS_SIZE + (low ? operation_size(low) : 0) + table_size(entries)
-            + (fallback == NO_LABEL ? BLOCK_SIZE : 0)
-        >= size + (frees_jump ? own_size(f, after) : 0))
+    run.low = run.low > 0 && run.low <= MOST_PADDING ? 0 : run.low;
+
+    /* The default goes where the comparisons fell through to, which may take a block. */
+    Label exit = exit_of(s, last);
+    bool needs_block = exit == NO_LABEL, frees_jump = !needs_block && after != NO_NODE;
+    Switch table = {
+        .count = (uint32_t)(run.high - run.low + 1),
+        .fallback = needs_block ? f->labels.count : exit,
+        .value = compared_local(f, run.first),
+        .bias = (uint32_t)run.low,
+        .is_local = true,
+    };
+    table.exit = frees_jump ? exit_of(s, after) : table.fallback;
+    table.labels = tabulate(s, &run, table.count, table.fallback);
+    while (table.count > 0 && table.labels[table.count - 1] == table.fallback)
+        table.count--;
+    if (table.count == 0)
+        return NO_NODE;
+    Layout layout = best_layout(&table, s->run->goal, false);
+    if (layout.range_count >= run.count
+        || LOCAL_ACCESS_SIZE + layout.size + (needs_block ? BLOCK_SIZE : 0)
+               >= run.size + (frees_jump ? own_size(f, after) : 0))
         return NO_NODE;
 
-    bool needs_block = fallback == NO_LABEL;
-    fallback = needs_block ? new_label(f) : fallback;
-    Label *labels = NEW_UNSET(s->run->scratch, Label, entries + 1);
-    for (uint32_t i = 0; i <= entries; i++)
-        labels[i] = fallback;
-    for (Node n = last, before;; n = before) {
-        labels[compared_constant(f, n) - low] = label_of(f, n);
-        if (n == first)
-            break;
-        before = previous_sibling(f, n);
-        erase(f, n);
-    }
-    if (frees_jump)
-        erase(f, after);
-    Node index = subtract(f, compared_local(f, first), (uint32_t)low);
-    Node table = new_br_table(f, labels, entries + 1, NO_NODE, index), statement = table;
-    if (needs_block) {
-        statement = new_block(f, TYPE_VOID, fallback);
-        append(f, statement, table);
-    }
-    note_use(s, table);
-    count_rewrite(s, TABLES_CHANGED);
-    return replace(f, first, statement);
+    Node place = new_nop(f), before = previous_sibling(f, run.first);
+    Node sequence = parent_of(f, last);
+    erase(f, cut(f, table.value));
+    insert_before(f, run.first, place);
+    for (uint32_t i = 0; i < run.count + frees_jump; i++)
+        erase(f, next_sibling(f, place));
+    if (needs_block)
+        wrap_in_block(f, place, TYPE_VOID); /* its label is the next, as foreseen */
+    apply_layout(s, place, &table, &layout, NO_NODE);
+    return before == NO_NODE ? first_child(f, sequence) : next_sibling(f, before);
 }

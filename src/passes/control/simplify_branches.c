@@ -57,20 +57,7 @@ bool may_branch_to(Branches *s, Node n, Label label)
     return effects_of(s->f, n) & FX_BRANCH && *rank_of(s, n) >= facts_of(s, label)->first_use;
 }
 
-void dissolve(Branches *s, Node sequence)
-{
-    Body *f = s->f;
-    if (!is_in_sequence(f, sequence)) {
-        if (only_child(f, sequence) != NO_NODE)
-            replace(f, sequence, only_child(f, sequence));
-        else
-            set_op(f, sequence, SEQ);
-    } else if (can_move_from(s, first_child(f, sequence))) {
-        splice(f, sequence);
-    }
-}
-
-/* (f (seq A V) W)  =>  A (f V W)
+/* (f (seq A V) W)  =>  A (f (seq V) W)
  * It encodes the same, and shows A to the rules for statements. */
 static void hoist_statements(Branches *s, Node sequence)
 {
@@ -81,13 +68,26 @@ static void hoist_statements(Branches *s, Node sequence)
             return;
         statement = parent_of(f, statement);
     }
-    if (statement == sequence)
+    while (only_child(f, sequence) == NO_NODE && take_step(s)) {
+        insert_before(f, statement, first_child(f, sequence));
+        s->changed = true;
+    }
+}
+
+void dissolve(Branches *s, Node sequence)
+{
+    Body *f = s->f;
+    if (is_in_sequence(f, sequence)) {
+        if (can_move_from(s, first_child(f, sequence)))
+            splice(f, sequence);
         return;
-    FOR_CHILDREN (child, f, sequence)
-        if (next_sibling(f, child) != NO_NODE)
-            insert_before(f, statement, child);
-    dissolve(s, sequence);
-    s->changed = true;
+    }
+    if (op_of(f, sequence) != SEQ)
+        set_op(f, sequence, SEQ);
+    if (!is_empty(f, sequence))
+        hoist_statements(s, sequence);
+    if (only_child(f, sequence) != NO_NODE)
+        replace(f, sequence, only_child(f, sequence));
 }
 
 static void reshape(Branches *s, Node n)
@@ -100,7 +100,7 @@ static void reshape(Branches *s, Node n)
     case SEQ:
         simplify_statements(s, n);
         if (!is_arm(f, n))
-            hoist_statements(s, n);
+            dissolve(s, n);
         break;
     case LOOP:
         simplify_statements(s, n);

@@ -125,6 +125,19 @@
       (call $note (i32.const 3)))
     (call $notes))
 
+  ;; CHECK-LABEL: (func $comparisons_in_a_range (export "comparisons_in_a_range") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (block $out
+  ;; CHECK-NEXT:      (br_if $out (i32.lt_u (i32.sub (local.get $x) (i32.const 100)) (i32.const 3)))
+  ;; CHECK-NEXT:      (call $note (i32.const 1)))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $comparisons_in_a_range (export "comparisons_in_a_range") (param $x i32) (result i32)
+    (block $out
+      (br_if $out (i32.eq (local.get $x) (i32.const 101)))
+      (br_if $out (i32.eq (local.get $x) (i32.const 100)))
+      (br_if $out (i32.eq (local.get $x) (i32.const 102)))
+      (call $note (i32.const 1)))
+    (call $notes))
+
   ;; No table: it would be longer than the tests.
   ;; CHECK-LABEL: (func $distant_comparisons (export "distant_comparisons") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (block $c
@@ -183,6 +196,10 @@
 (assert_return (invoke "comparisons" (i32.const 12)) (i32.const 123))
 (assert_return (invoke "comparisons" (i32.const 13)) (i32.const 0))
 (assert_return (invoke "comparisons" (i32.const 14)) (i32.const 123))
+(assert_return (invoke "comparisons_in_a_range" (i32.const 99)) (i32.const 1))
+(assert_return (invoke "comparisons_in_a_range" (i32.const 100)) (i32.const 0))
+(assert_return (invoke "comparisons_in_a_range" (i32.const 102)) (i32.const 0))
+(assert_return (invoke "comparisons_in_a_range" (i32.const 103)) (i32.const 1))
 (assert_return (invoke "distant_comparisons" (i32.const 0)) (i32.const 123))
 (assert_return (invoke "distant_comparisons" (i32.const 10)) (i32.const 23))
 (assert_return (invoke "distant_comparisons" (i32.const 20)) (i32.const 3))
