@@ -6,7 +6,7 @@
 
 enum {
     FUEL_PER_INSTRUCTION = 300,
-    LEAST_FUEL = 3000,
+    LEAST_FUEL = 6000,
     TRIAL_FUEL = 150,     /* what setting up a run costs */
     MOST_REOPENINGS = 64, /* in one trial */
 };

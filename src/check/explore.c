@@ -7,6 +7,7 @@
 enum {
     FRESH_TRIALS = 4, /* at the start; after that, one in FRESH_ODDS */
     FRESH_ODDS = 16,
+    LEAST_TRIALS = 24,
     TRIES_PER_EXIT = 16, /* that a block still lacks */
     SPARE_TRIES = 4,     /* for any block, since a boundary value may show what another hides */
     CANDIDATES = 16,     /* of which the most promising is tried */
@@ -328,19 +329,18 @@ int64_t plan_trial(Explorer *e)
     e->trial_seed = random_next(&e->random);
     e->tape_length = 0;
     e->changed = NO_ID;
-    if (++e->trials <= FRESH_TRIALS || e->trials % FRESH_ODDS == 0)
-        return e->fuel = FRESH_FUEL + (int64_t)e->code->instrs.count;
-
-    Block *block = pick_block(e);
+    bool is_fresh = ++e->trials <= FRESH_TRIALS || e->trials % FRESH_ODDS == 0;
+    Block *block = is_fresh ? NULL : pick_block(e);
+    e->fuel = FRESH_FUEL + (block ? block->fuel : (int64_t)e->code->instrs.count);
     if (!block)
-        return 0;
+        return is_fresh || e->trials <= LEAST_TRIALS ? e->fuel : 0;
     block->tries++;
     e->tape = block->tape;
     e->tape_length = block->tape_length;
     uint32_t branch = block->first + block->count - 1;
     if (random_below(&e->random, 4) == 0 || !follow_lead(e, branch))
         change_blindly(e, branch);
-    return e->fuel = FRESH_FUEL + block->fuel;
+    return e->fuel;
 }
 
 /* Running. */

@@ -15,7 +15,7 @@ enum {
     MOST_ROUNDS = 8,
     LEAST_ROUNDS = 2,
     CALLS_PER_EXPORT = 4, /* in one round */
-    LEAST_CALLS = 8,
+    LEAST_CALLS = 32,
     EVENT_FUEL = 32,
     NOISE_BYTES = 4096, /* at the start of an imported memory */
     CALL_DEPTH = 2000,
@@ -133,7 +133,8 @@ static Outcome meddle(Side *side, Generator *g)
         uint8_t byte = (uint8_t)generate_integer(&g->random);
         pages_write(&side->pages, item.memory, address, (Bytes){&byte, 1});
     }
-    if (item.space != SPACE_TAG && random_below(&g->random, 32) != 0)
+    bool may_catch = side->old->used_features & (FEATURE_EXNREF | FEATURE_LEGACY_EXCEPTIONS);
+    if (item.space != SPACE_TAG && random_below(&g->random, may_catch ? 8 : 32) != 0)
         return OUTCOME_RETURNED;
     store->thrown = generate_exception(g, item.space == SPACE_TAG ? item.tag : NULL);
     return OUTCOME_THREW;
@@ -299,7 +300,7 @@ static Outcome start_side(Round *round, Side *side, const Module *module, uint32
     return outcome;
 }
 
-/* Null for an empty slot of a table. */
+/* Null for a table that holds no function. */
 static LiveFunction *pick_callee(Side *side, uint32_t turn, Buffer *action)
 {
     uint32_t count = side->callable.count;
@@ -309,10 +310,16 @@ static LiveFunction *pick_callee(Side *side, uint32_t turn, Buffer *action)
     put_quoted(action, side->names.items[position]);
     if (item.space == SPACE_FUNC)
         return item.function;
-    uint32_t slot = random_below(&side->random, (uint32_t)item.table->limits.min);
-    put_format(action, "[%u]", slot);
-    Value ref = slot < item.table->limits.min ? item.table->entries[slot] : (Value){0};
-    return ref.low ? object_of(side->store, ref)->function : NULL;
+    uint32_t size = (uint32_t)item.table->limits.min;
+    uint32_t start = random_below(&side->random, size);
+    for (uint32_t i = 0; i < size; i++) {
+        Value ref = item.table->entries[(start + i) % size];
+        if (ref.low) {
+            put_format(action, "[%u]", (start + i) % size);
+            return object_of(side->store, ref)->function;
+        }
+    }
+    return NULL;
 }
 
 /* The old side chooses `*type`, as the new side's function may have a subtype of it. */
