@@ -7,6 +7,8 @@
 enum {
     FRESH_TRIALS = 4, /* at the start; after that, one in FRESH_ODDS */
     FRESH_ODDS = 16,
+    LARGEST_FIELD_OFFSET = 1024,
+    MOST_WINDS = 8, /* times that all blocks get their tries anew, while most code is unseen */
     LEAST_TRIALS = 24,
     TRIES_PER_EXIT = 16, /* that a block still lacks */
     SPARE_TRIES = 4,     /* for any block, since a boundary value may show what another hides */
@@ -26,6 +28,8 @@ typedef struct Block {
     uint32_t first, count;
     uint32_t missing_exits, tries;
     uint32_t recent_exits[2];
+    bool is_passed;    /* some run has got to its end */
+    uint32_t decider;  /* its branch, or where its tape stopped short of that */
     uint32_t compared; /* how many of its instructions */
     const Draw *tape;
     uint32_t tape_length; /* up to its exit */
@@ -42,14 +46,16 @@ struct Explorer {
     Guide guide;
     Random random;
     const Leads *leads;
-    uint64_t *tips;   /* by input */
-    Bitset is_callee; /* by input: its tip is the slot of a function that an indirect call takes */
+    uint64_t *tips;    /* by input */
+    Bitset is_callee;  /* by input: its tip is the slot of a function that an indirect call takes */
+    Bitset is_address; /* by input */
     uint32_t *block_at; /* by the position of its first instruction, counting from 1 */
     VEC(Block) blocks;
     VEC(Type) favourites;
     IntMap exits;
     Words open; /* the blocks that have tries left */
-    uint32_t trials;
+    uint32_t trials, winds;
+    uint32_t seen_instructions;
 
     /* The plan. */
     const Draw *tape;
@@ -88,6 +94,8 @@ static uint64_t fresh_value(Explorer *e, Type type, uint32_t input)
         return e->tips[input];
     if (input != NO_ID && e->tips[input] && random_below(random, 3) == 0)
         return near(random, e->tips[input]);
+    if (input != NO_ID && bitset_has(&e->is_address, input) && random_below(random, 8))
+        return generate_address(random);
     return generate_number(random, type).low;
 }
 
@@ -135,6 +143,7 @@ static void leave_block(Explorer *e, uint32_t next, bool is_exit)
         VEC_PUSH(e->arena, e->visited, e->block);
     }
     block->was_left |= is_exit;
+    block->is_passed |= is_exit;
     if (!is_exit || block->recent_exits[0] == next || block->recent_exits[1] == next)
         return;
     block->recent_exits[1] = block->recent_exits[0];
@@ -157,6 +166,7 @@ static void enter(void *argument, const Instr *first, uint32_t count)
         VEC_PUSH(e->arena, e->open, e->blocks.count);
         VEC_PUSH(e->arena, e->blocks, block);
         e->block_at[position] = e->blocks.count;
+        e->seen_instructions += count;
     }
     if (e->block != NO_ID)
         leave_block(e, position, true);
@@ -166,7 +176,8 @@ static void enter(void *argument, const Instr *first, uint32_t count)
 static bool has_seen_enough(void *argument)
 {
     Explorer *e = argument;
-    return ++e->quiet_calls > QUIET_CALLS || e->instance->store->fuel < FRESH_FUEL / 4;
+    e->quiet_calls += e->blocks.items[e->block].is_passed;
+    return e->quiet_calls > QUIET_CALLS || e->instance->store->fuel < FRESH_FUEL / 4;
 }
 
 /* Some slot whose function has the type, or the table's size. */
@@ -194,6 +205,11 @@ static void add_favourite(Explorer *e, Type type)
     *list = (TypeList){e->favourites.items, e->favourites.count};
 }
 
+static bool is_decision(Op op)
+{
+    return op == IF || op == BR_IF || op == BR_TABLE || op == SELECT;
+}
+
 /* Collects what an instruction says about good inputs. */
 static void study(Explorer *e, const Instr *instr, Lead lead, IntMap *slots)
 {
@@ -204,7 +220,11 @@ static void study(Explorer *e, const Instr *instr, Lead lead, IntMap *slots)
                 *slot = (uint32_t)matching_slot(e->instance, instr, &e->random);
             e->tips[lead.input] = lead_solve(lead, *slot);
             bitset_add(&e->is_callee, lead.input);
-        } else if (lead.tip) {
+        } else if (op_has_memarg(instr->op)) {
+            /* With a large constant, the input is an index. */
+            if ((int32_t)lead.delta < LARGEST_FIELD_OFFSET)
+                bitset_add(&e->is_address, lead.input);
+        } else if (lead.tip && is_decision(instr->op)) {
             e->tips[lead.input] = lead.tip;
         }
     }
@@ -233,6 +253,7 @@ Explorer *explorer_new(Arena *arena, const Instance *instance, TypeId signature,
         .leads = find_leads(arena, module, signature, code),
         .tips = NEW_ARRAY(arena, uint64_t, inputs),
         .is_callee = bitset_new(arena, inputs),
+        .is_address = bitset_new(arena, inputs),
         .block_at = NEW_ARRAY(arena, uint32_t, code->instrs.count),
     };
     IntMap slots = {0};
@@ -254,6 +275,18 @@ static uint32_t tries_left(const Block *block)
     return block->tape && block->tries < allowed ? allowed - block->tries : 0;
 }
 
+static void get_second_wind(Explorer *e)
+{
+    if (e->winds == MOST_WINDS || e->seen_instructions > e->code->instrs.count / 4 * 3)
+        return;
+    e->winds++;
+    for (uint32_t i = 0; i < e->blocks.count; i++) {
+        e->blocks.items[i].tries = 0;
+        if (e->blocks.items[i].missing_exits)
+            VEC_PUSH(e->arena, e->open, i);
+    }
+}
+
 static Block *pick_block(Explorer *e)
 {
     Block *best = NULL;
@@ -262,6 +295,8 @@ static Block *pick_block(Explorer *e)
         Block *block = &e->blocks.items[*entry];
         if (tries_left(block) == 0) {
             *entry = VEC_POP(e->open);
+            if (e->open.count == 0)
+                get_second_wind(e);
             continue;
         }
         looked++;
@@ -331,13 +366,13 @@ int64_t plan_trial(Explorer *e)
     e->changed = NO_ID;
     bool is_fresh = ++e->trials <= FRESH_TRIALS || e->trials % FRESH_ODDS == 0;
     Block *block = is_fresh ? NULL : pick_block(e);
-    e->fuel = FRESH_FUEL + (block ? block->fuel : (int64_t)e->code->instrs.count);
+    e->fuel = FRESH_FUEL + (block ? block->fuel + block->count : (int64_t)e->code->instrs.count);
     if (!block)
         return is_fresh || e->trials <= LEAST_TRIALS ? e->fuel : 0;
     block->tries++;
     e->tape = block->tape;
     e->tape_length = block->tape_length;
-    uint32_t branch = block->first + block->count - 1;
+    uint32_t branch = block->decider;
     if (random_below(&e->random, 4) == 0 || !follow_lead(e, branch))
         change_blindly(e, branch);
     return e->fuel;
@@ -354,6 +389,27 @@ void start_trial(Explorer *e)
     e->block = NO_ID;
 }
 
+/* How many of its instructions the latest run is known to have reached. */
+static uint32_t reached_in(const Explorer *e, const Block *block)
+{
+    uint32_t offset = e->stopped_at - block->first;
+    if (block->was_left)
+        return block->count;
+    return offset < block->count ? offset + 1 : 0;
+}
+
+/* Now and then a block takes a new tape, in case its old one cannot be bent. */
+static bool wants_tape(Explorer *e, const Block *block, const Trial *trial)
+{
+    if (!block->tape || block->first + reached_in(e, block) > block->decider + 1)
+        return true;
+    if (block->compared == 0 && trial->is_complete)
+        return true;
+    return block->missing_exits && trial->is_complete && block->was_left == block->is_passed
+           && ((block->was_left && block->drawn < block->tape_length)
+               || random_below(&e->random, 8) == 0);
+}
+
 void end_trial(Explorer *e, const Trial *trial)
 {
     e->is_running = false;
@@ -365,15 +421,16 @@ void end_trial(Explorer *e, const Trial *trial)
         leave_block(e, NO_ID, got_through);
     }
 
-    /* Now and then a block takes a new tape, in case its old one cannot be bent. */
     const Draw *tape = NULL;
     VEC_FOR (const uint32_t, index, e->visited) {
         Block *block = &e->blocks.items[*index];
-        bool is_better = trial->is_complete
-                         && (block->drawn < block->tape_length || random_below(&e->random, 8) == 0);
-        if (block->tape && !(is_better && block->missing_exits))
+        if (!wants_tape(e, block, trial))
             continue;
         tape = tape ? tape : NEW_COPY(e->arena, Draw, e->drawn.items, e->drawn.count);
+        uint32_t reached = reached_in(e, block);
+        uint32_t decider = block->first + (reached ? reached : block->count) - 1;
+        block->tries = block->is_passed || decider <= block->decider ? block->tries : 0;
+        block->decider = decider;
         block->tape = tape;
         block->tape_length = block->drawn;
         block->fuel = MAX(block->spent, 0);
@@ -384,9 +441,7 @@ void credit_trial(Explorer *e)
 {
     VEC_FOR (const uint32_t, index, e->visited) {
         Block *block = &e->blocks.items[*index];
-        uint32_t reached = e->stopped_at - block->first;
-        reached = block->was_left ? block->count : reached < block->count ? reached + 1 : 0;
-        block->compared = MAX(block->compared, reached);
+        block->compared = MAX(block->compared, reached_in(e, block));
     }
 }
 

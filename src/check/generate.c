@@ -4,6 +4,7 @@ enum {
     ENOUGH_OBJECTS =
         12, /* from here on, a reference is null or to an earlier object if it can be */
     MOST_OBJECTS = 400,
+    MOST_TYPES_TRIED = 4096,
     LONGEST_ARRAY = 6,
     SPARE_ENTRIES = 64, /* of an imported table, so that a segment at a small offset fits */
 };
@@ -11,6 +12,11 @@ enum {
 static bool one_in(Random *random, uint32_t count)
 {
     return random_below(random, count) == 0;
+}
+
+uint64_t generate_address(Random *random)
+{
+    return 8192 + 8 * random_below(random, 256);
 }
 
 uint64_t generate_integer(Random *random)
@@ -28,7 +34,7 @@ uint64_t generate_integer(Random *random)
     if (kind < 21)
         return random_below(random, 256);
     if (kind < 29)
-        return 1024 + 8 * random_below(random, 512);
+        return generate_address(random);
     if (kind < 31)
         return (uint64_t)edges[random_below(random, COUNT_OF(edges))];
     uint64_t bits = random_next(random);
@@ -108,8 +114,9 @@ static Value new_exception(Generator *g, const LiveTag *tag)
 static TypeId any_declared(Generator *g, Type type)
 {
     const TypeStore *types = &g->trace->store->types;
-    for (uint32_t tries = 0; tries < ENOUGH_OBJECTS && types->defs.count > 0; tries++) {
-        TypeId id = type_def(types, random_below(&g->random, types->defs.count))->canon;
+    uint32_t start = random_below(&g->random, types->defs.count);
+    for (uint32_t i = 0; i < MIN(types->defs.count, MOST_TYPES_TRIED); i++) {
+        TypeId id = type_def(types, (start + i) % types->defs.count)->canon;
         if (is_subtype(types, ref_type(heap_of_id(id), false), type))
             return id;
     }
@@ -123,7 +130,7 @@ static Value new_abstract(Generator *g, Type type)
         return make_ref(KIND_HOST, random_below(&g->random, 4));
     if (heap == HEAP_EXN)
         return new_exception(g, NULL);
-    TypeId id = any_declared(g, type);
+    TypeId id = heap == HEAP_I31 ? NO_TYPE_ID : any_declared(g, type);
     if ((heap == HEAP_ANY || heap == HEAP_EQ || heap == HEAP_I31)
         && (id == NO_TYPE_ID || one_in(&g->random, 3)))
         return make_ref(KIND_I31, generate_integer(&g->random) & INT32_MAX);

@@ -7,6 +7,7 @@
 
 /* Mostly what a real program would see: zero, small counts and plausible addresses. */
 uint64_t generate_integer(Random *random);
+uint64_t generate_address(Random *random); /* from a narrow range, so that some overlap */
 Value generate_number(Random *random, Type type);
 
 /* Makes values of any type, and the objects that they refer to. These may refer to each other, but

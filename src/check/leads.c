@@ -79,6 +79,8 @@ Leads *find_leads(Arena *arena, const Module *module, TypeId signature, const Fl
         checker_step(&checker, instr);
         uint32_t taken = MIN(checker.popped, stack.count);
         stack.count -= taken;
+        if (op_has_memarg(instr->op) && taken > 0)
+            leads[position] = stack.items[stack.count].leads;
         Guess result = guess_result(instr, position, stack.items + stack.count, taken, locals);
         stack.count = MIN(stack.count, checker.stack.count);
         while (stack.count < checker.stack.count)

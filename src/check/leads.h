@@ -24,7 +24,7 @@ static inline uint64_t lead_solve(Lead lead, uint64_t wanted)
     return (wanted - lead.delta) << lead.shift % 64;
 }
 
-/* For each instruction, the leads to its last operand. */
+/* For each instruction, the leads to its address, or else to its last operand. */
 Leads *find_leads(Arena *arena, const Module *module, TypeId signature, const FlatCode *code);
 
 #endif

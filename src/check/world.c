@@ -324,6 +324,16 @@ static bool throws_exception(World *w, uint32_t call)
     return !g.has_failed;
 }
 
+static bool can_return(const Store *store, TypeList results)
+{
+    for (uint32_t i = 0; i < results.count; i++) {
+        Heap heap = type_heap(results.items[i]);
+        if (!type_has_default(results.items[i]) && heap == heap_bottom(&store->types, heap))
+            return false;
+    }
+    return true;
+}
+
 static Outcome serve_call(Store *store, const LiveFunction *callee, const Value *arguments,
                           Value *results)
 {
@@ -340,7 +350,7 @@ static Outcome serve_call(Store *store, const LiveFunction *callee, const Value 
     uint32_t call = w->calls++;
     if (w->runs == 1 && w->guide->has_seen_enough(w->guide->argument))
         w->last_call = call;
-    if (call == w->last_call || effects & FX_DIVERGES)
+    if (call == w->last_call || effects & FX_DIVERGES || !can_return(store, signature->results))
         return effects & FX_THROW ? OUTCOME_EXITED : OUTCOME_TRAPPED;
 
     forget_state(w, effects);
@@ -398,6 +408,28 @@ static Extern *make_imports(World *w, uint64_t seed)
     return imports;
 }
 
+/* The host may have put functions in the empty slots of a table that it can see. */
+static void fill_public_tables(World *w)
+{
+    const Module *module = w->module;
+    for (TableId id = 0; id < module->tables.count; id++) {
+        LiveTable *table = w->instance->tables[id];
+        if (!table || table->type != ref_type(HEAP_FUNC, true)
+            || !is_public(module, w->census, SPACE_TABLE, id))
+            continue;
+        TypeId type = 0;
+        for (uint64_t slot = table->limits.min; slot-- > 1;) {
+            while (type < module->types.defs.count
+                   && !usage_has(&w->census->of[SPACE_TYPE][type], ACCESS_CALL))
+                type++;
+            if (type < module->types.defs.count && !table->entries[slot].low)
+                table->entries[slot] =
+                    host_function(w->store, w->instance->types[type++], serve_call, w)
+                        .function->ref;
+        }
+    }
+}
+
 static void watch_items(World *w)
 {
     const Module *module = w->module;
@@ -443,6 +475,7 @@ World *world_new(Arena *const arenas[WORLD_ARENAS], const Module *module, const 
                              1 + module->globals.count + module->tables.count
                                  + module->memories.count + module->tags.count);
     watch_items(w);
+    fill_public_tables(w);
     w->fixed_objects = object_count(store);
     w->arena = arenas[1];
     store_mark(store, arenas[2]);
