@@ -136,7 +136,8 @@ static void judge(void *argument)
 
 Judged run_trial(Arena *arena, Pool *pool, const Trial *trial, Tally *tally)
 {
-    Session session = {arena, pool, trial, tally, .judged = {VERDICT_UNKNOWN, ""}};
+    Session session = {arena, pool, trial, tally,
+                       .judged = {.verdict = VERDICT_UNKNOWN, .description = ""}};
     Context *context = arena->context;
     limit_time(MOST_SECONDS);
     /* A transform may refuse a module that it does not suit. */
