@@ -269,11 +269,11 @@ static void copy_delegate(Gate *g, Node n)
 /* Returns how many values the operands give in all. */
 static inline uint32_t check_operands(const Gate *g, Node n, uint32_t count)
 {
-    const Piece *operands = g->assembly.pieces.items + g->assembly.pieces.count - count;
-    uint32_t values = 0;
+    uint32_t first = g->assembly.pieces.count - count, values = 0;
     for (uint32_t i = 0; i < count; i++) {
-        values += operands[i].values;
-        if (UNLIKELY(operands[i].values != 1)
+        const Piece *piece = &g->assembly.pieces.items[first + i];
+        values += piece->values;
+        if (UNLIKELY(piece->values != 1)
             && (i > 0 || values == 0 || operands_after_value(op_of(&g->old, n)) != count - 1))
             reject(g, n, "has an operand that does not give one value");
     }
