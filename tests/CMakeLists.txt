@@ -35,6 +35,20 @@ add_executable(wopt-with-faults ../tools/wopt.c)
 target_link_libraries(wopt-with-faults PRIVATE faults wopt_core)
 target_link_libraries(unit-api PRIVATE faults)
 
+# Each file in libfuzzer/ is one target. Only libfuzzer/run, which sets the option, links them.
+option(WOPT_LIBFUZZER "Link the libFuzzer targets" OFF)
+file(GLOB libfuzzer_targets CONFIGURE_DEPENDS libfuzzer/*.c)
+foreach(source ${libfuzzer_targets})
+  cmake_path(GET source STEM name)
+  if(WOPT_LIBFUZZER)
+    add_executable(libfuzzer-${name} ${source})
+    target_link_options(libfuzzer-${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(libfuzzer-${name} OBJECT ${source})
+  endif()
+  target_link_libraries(libfuzzer-${name} PRIVATE wopt_core)
+endforeach()
+
 # `build/lit PATH...` runs any lit files or folders with the programs of that build.
 configure_file(lit.in ${PROJECT_BINARY_DIR}/lit @ONLY)
 file(GLOB lit_areas CONFIGURE_DEPENDS LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} lit/*)

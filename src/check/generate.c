@@ -114,9 +114,10 @@ static Value new_exception(Generator *g, const LiveTag *tag)
 static TypeId any_declared(Generator *g, Type type)
 {
     const TypeStore *types = &g->trace->store->types;
-    uint32_t start = random_below(&g->random, types->defs.count);
-    for (uint32_t i = 0; i < MIN(types->defs.count, MOST_TYPES_TRIED); i++) {
-        TypeId id = type_def(types, (start + i) % types->defs.count)->canon;
+    uint32_t count = g->type_count ? g->type_count : types->defs.count;
+    uint32_t start = random_below(&g->random, count);
+    for (uint32_t i = 0; i < MIN(count, MOST_TYPES_TRIED); i++) {
+        TypeId id = type_def(types, (start + i) % count)->canon;
         if (is_subtype(types, ref_type(heap_of_id(id), false), type))
             return id;
     }

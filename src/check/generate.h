@@ -21,6 +21,7 @@ typedef struct Generator {
     void *host_data;
     TypeList favourites;     /* references that are worth trying where a supertype is wanted */
     bool wants_zero_offsets; /* imported integers that never change are zero, so segments fit */
+    uint32_t type_count;     /* if not zero, objects are only of that many of the first types */
     uint64_t salt;           /* goes into the names, so that one seed can serve twice */
 
     VEC(Value) made;

@@ -32,11 +32,12 @@ typedef struct Side {
     bool is_old, is_running;
     const Assumptions *assume;
     const Module *old;
-    Extern *imports;     /* one for each of the old module's */
-    VEC(Extern) visible; /* imports, then exports in the old module's order */
-    VEC(Bytes) names;    /* one for each of those */
-    Words callable;      /* positions of exported functions, and of tables of functions */
-    Words state;         /* positions of all but the functions */
+    uint32_t shared_types; /* how many of the store's are the same on both sides */
+    Extern *imports;       /* one for each of the old module's */
+    VEC(Extern) visible;   /* imports, then exports in the old module's order */
+    VEC(Bytes) names;      /* one for each of those */
+    Words callable;        /* positions of exported functions, and of tables of functions */
+    Words state;           /* positions of all but the functions */
 } Side;
 
 typedef struct Round {
@@ -115,7 +116,11 @@ static HostFunction serve_import;
 
 static Generator new_generator(Side *side)
 {
-    return (Generator){&side->trace, {random_next(&side->random)}, serve_import, .host_data = side};
+    return (Generator){&side->trace,
+                       {random_next(&side->random)},
+                       serve_import,
+                       .host_data = side,
+                       .type_count = side->shared_types};
 }
 
 /* A host may change any state that it can see, and may throw. */
@@ -287,6 +292,7 @@ static Outcome start_side(Round *round, Side *side, const Module *module, uint32
     /* The old module's types come first, so that they have the same ids on both sides. */
     const Instance *model = instance_new(store, side->old);
     store_foreign_tag(store);
+    side->shared_types = store->types.defs.count;
     side->instance = instance_new(store, module);
     Extern *imports = make_imports(side, model, number);
     store->fuel = 4 * round->call_fuel + (int64_t)module->input.size;

@@ -7,7 +7,6 @@
 #include "fuzz/random_module.h"
 #include "io/read.h"
 #include "io/text/print.h"
-#include "support/utf8.h"
 
 #include <inttypes.h>
 
@@ -259,9 +258,12 @@ Trial reduce_trial(Arena *arena, Pool *pool, Trial trial, Verdict verdict)
 Bytes trial_as_test(Arena *arena, Pool *pool, const Trial *trial, const char *description)
 {
     Buffer out = {.arena = arena};
-    put_text(&out, ";; ");
-    put_printable(&out, bytes_of(description));
-    put_format(&out, "\n;; RUN: wopt-fuzz %%s --seed=%" PRIu64, trial->seed);
+    for (const char *line = description; *line;) {
+        size_t size = strcspn(line, "\n");
+        put_format(&out, ";; %.*s\n", (int)size, line);
+        line += size + (line[size] == '\n');
+    }
+    put_format(&out, ";; RUN: wopt-fuzz %%s --seed=%" PRIu64, trial->seed);
     VEC_FOR (const char *, flag, trial->flags)
         put_format(&out, " %s", *flag);
     put_byte(&out, '\n');

@@ -226,6 +226,8 @@ static void run_nested_script(Thread *t)
 static const char *expect_path(Thread *t)
 {
     Bytes name = expect_name(&t->c);
+    if (t->runner->options->text.data)
+        fail_command(t, "this script may not name a file");
     if (memchr(name.data, 0, name.size))
         fail_command(t, "%s is not a file name", quoted(t, name));
     const char *own = t->source->path;

@@ -10,6 +10,7 @@
 
 /* Each command starts with this much, so that an endless loop fails within seconds. */
 #define FUEL_PER_COMMAND INT64_C(1000000000)
+#define LOW_LIMITS ((StoreLimits){10000, 100, 16 << 20})
 
 void fail_command(const Thread *t, const char *format, ...)
 {
@@ -110,8 +111,9 @@ void push_file(Thread *t, const char *path, uint32_t depth)
 {
     Arena *arena = t->runner->arena;
     Source *source = NEW(arena, Source);
-    *source =
-        (Source){path, as_script(arena, read_file(arena, path, LIMIT_MODULE_SIZE)), .depth = depth};
+    Bytes text = t->runner->options->text;
+    text = text.data ? text : read_file(arena, path, LIMIT_MODULE_SIZE);
+    *source = (Source){path, as_script(arena, text), .depth = depth};
     t->source = source;
     t->command = NULL;
     push_commands(t, source, lex(arena, source->text, &t->runner->parse_options));
@@ -165,7 +167,7 @@ static void advance(Thread *t)
 {
     Runner *runner = t->runner;
     while (next_command(t)) {
-        runner->store->fuel = FUEL_PER_COMMAND;
+        runner->store->fuel = runner->options->text.data ? LOW_LIMITS.fuel : FUEL_PER_COMMAND;
         try_job(t, begin_job);
         if (t->action.call)
             VEC_PUSH(runner->arena, runner->calling, t);
@@ -200,12 +202,13 @@ static void open_job(void *thread)
 ScriptResult run_script(Arena *arena, const char *path, const ScriptOptions *options)
 {
     const Options *optimizer = options->optimizer;
+    StoreLimits limits = options->text.data ? LOW_LIMITS : DEFAULT_STORE_LIMITS;
     Runner runner = {.arena = arena,
                      .pool = pool_new(arena, optimizer->threads),
                      .options = options,
                      .parse_options = {.definitions = optimizer->definitions.items,
                                        .definition_count = optimizer->definitions.count},
-                     .store = store_new(arena, DEFAULT_STORE_LIMITS, options->seed),
+                     .store = store_new(arena, limits, options->seed),
                      .output.arena = arena};
     runner.spectest = instantiate_spectest(&runner);
     Thread *main_thread = start_thread(&runner, NULL);

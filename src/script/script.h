@@ -8,6 +8,9 @@ typedef struct ScriptOptions {
     const Options *optimizer; /* its plan, its selected features and its definitions */
     bool roundtrip;           /* each module is also written, printed and parsed again */
     uint64_t seed;            /* for the turns that threads take */
+
+    /* For fuzzing. If set, it stands for the file; then limits are low, and no file is touched. */
+    Bytes text;
 } ScriptOptions;
 
 typedef struct ScriptResult {

@@ -53,7 +53,7 @@ static const struct {
 
 static_assert(COUNT_OF(makers) <= MOST_MAKERS, "each maker has a weight");
 
-enum { MAKER_TRIES = 4, USUAL_VALUE_SIZE = 8, TAIL_COUNT = 3, MOST_DEPTH = 16 };
+enum { MAKER_TRIES = 4, USUAL_VALUE_SIZE = 8, TAIL_COUNT = 3, MOST_DEPTH = 16, ENOUGH_CODE = 1000 };
 
 /* The sizes of the parts that repeat. */
 static const uint8_t stock_sizes[] = {1, 2, 3, 4, 6, 12};
@@ -155,7 +155,7 @@ void gen_part(Gen *g, Part part, Type want)
         own.state = hash_mix(hash_mix(g->f.stock, want), entry << 8 | part);
         share = is_small ? entry % 3 : stock_sizes[entry];
     }
-    share = g->depth++ < MOST_DEPTH ? share : 0;
+    share = g->depth++ < MOST_DEPTH && g->f.code.instrs.count < ENOUGH_CODE ? share : 0;
 
     g->random = own;
     g->size = share - (share > 0);
