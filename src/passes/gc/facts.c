@@ -249,7 +249,7 @@ static Reference describe(const Facts *facts, Node n)
         value.allocation = n;
         value.allocated = facts->now;
     } else if (instr.op == REF_NULL) {
-        value.type = ref_type(heap_bottom(&f->module->types, type_heap(instr.a)), true);
+        value.type = null_type(f->module, instr.a);
     } else if (instr.op == REF_FUNC && !function_at(f->module, instr.a)->item.imported) {
         value.type = exactly(function_at(f->module, instr.a)->type);
     } else if (passes_operand_on(f, n) || (instr.op == SEQ && first_child(f, n) != NO_NODE)) {

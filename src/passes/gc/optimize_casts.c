@@ -221,7 +221,7 @@ static Node simplify_cast_branch(Caster *c, Node n)
     if (!on_match || match(c, type_of(f, value), instr_of(f, n).list[1]) != MATCH_UNLESS_NULL)
         return NO_NODE;
 
-    Type null = ref_type(heap_bottom(c->types, type_heap(type_of(f, value))), true);
+    Type null = null_type(f->module, type_of(f, value));
     Node branch = new_node(f, (Instr){.op = BR_ON_NON_NULL, .a = label}, TYPE_VOID, &value, 1);
     return replace(f, n, new_pair(f, null, branch, new_default(f, null)));
 }

@@ -11,6 +11,12 @@ bool applies_with_gc(const void *module, const Function *function)
     return module != NULL;
 }
 
+void widen_type(const Module *module, Type *so_far, Type type)
+{
+    if (type != TYPE_VOID)
+        *so_far = *so_far == TYPE_VOID ? type : type_join(&module->types, *so_far, type);
+}
+
 bool parent_needs_non_null(const Body *f, Node n)
 {
     Node parent = parent_of(f, n);

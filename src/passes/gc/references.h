@@ -23,9 +23,18 @@ Type wanted_type(const Body *f, Node n);
 /* Whether the parent of `n` traps if `n` is null, before it does anything else. */
 bool parent_needs_non_null(const Body *f, Node n);
 
+/* Joins `type` into `*so_far`. Void stands for no values, on either side. */
+void widen_type(const Module *module, Type *so_far, Type type);
+
 static inline Type nullable_top(const Module *module, Type ref)
 {
     return ref_type(heap_top(&module->types, type_heap(ref)), true);
+}
+
+/* The type that has only the null of `ref`'s hierarchy. */
+static inline Type null_type(const Module *module, Type ref)
+{
+    return ref_type(heap_bottom(&module->types, type_heap(ref)), true);
 }
 
 static inline bool heap_is_bottom(const Module *module, Type ref)

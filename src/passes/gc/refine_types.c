@@ -19,12 +19,6 @@ typedef struct Refiner {
     bool changed;
 } Refiner;
 
-static void widen(const Refiner *r, Type *so_far, Type type)
-{
-    if (type != TYPE_VOID)
-        *so_far = *so_far == TYPE_VOID ? type : type_join(&r->f->module->types, *so_far, type);
-}
-
 /* A local's reads keep its old type until the gate. */
 static Type current_type(const Body *f, Node n)
 {
@@ -71,8 +65,8 @@ static void note_branch(Refiner *r, Node n)
     FOR_TARGETS (target, targets) {
         Type declared = label_type(r->f, *target);
         if (type_is_ref(declared))
-            widen(r, &r->labels[*target],
-                  sent_type(r->f, n) == NO_TYPE ? declared : sent_type(r->f, n));
+            widen_type(r->f->module, &r->labels[*target],
+                       sent_type(r->f, n) == NO_TYPE ? declared : sent_type(r->f, n));
     }
 }
 
@@ -81,13 +75,13 @@ static void refine_construct(Refiner *r, Node n)
     Body *f = r->f;
     Type type = op_of(f, n) == BLOCK ? r->labels[label_of(f, n)] : TYPE_VOID;
     if (op_of(f, n) == IF) {
-        widen(r, &type, current_type(f, last_child(f, operand(f, n, 1))));
-        widen(r, &type, current_type(f, last_child(f, operand(f, n, 2))));
+        widen_type(r->f->module, &type, current_type(f, last_child(f, operand(f, n, 1))));
+        widen_type(r->f->module, &type, current_type(f, last_child(f, operand(f, n, 2))));
     } else if (op_of(f, n) == SELECT_TYPED) {
-        widen(r, &type, current_type(f, operand(f, n, 0)));
-        widen(r, &type, current_type(f, operand(f, n, 1)));
+        widen_type(r->f->module, &type, current_type(f, operand(f, n, 0)));
+        widen_type(r->f->module, &type, current_type(f, operand(f, n, 1)));
     } else {
-        widen(r, &type, current_type(f, last_child(f, n)));
+        widen_type(r->f->module, &type, current_type(f, last_child(f, n)));
     }
     if (!is_better(f, type, type_of(f, n)))
         return;
@@ -108,11 +102,10 @@ static void note_access(Refiner *r, Node n)
         return;
     if (op_of(f, n) == LOCAL_GET) {
         if (type_is_nullable(type) && !is_assigned(&r->facts, local))
-            widen(r, &r->locals[local],
-                  ref_type(heap_bottom(&f->module->types, type_heap(type)), true));
+            widen_type(r->f->module, &r->locals[local], null_type(f->module, type));
         return;
     }
-    widen(r, &r->locals[local], current_type(f, first_child(f, n)));
+    widen_type(r->f->module, &r->locals[local], current_type(f, first_child(f, n)));
 
     /* Reads that are still to come may find it unset, so its nullability has to wait. */
     Type so_far = r->locals[local];
