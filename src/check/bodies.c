@@ -100,8 +100,9 @@ static Likeness try_state(Pair *p, int64_t fuel, uint64_t seed)
     for (uint32_t round = 0; round < MOST_REOPENINGS; round++) {
         run_both(p, fuel, seed);
         if (p->difference == NO_ID)
-            return p->before->is_complete && p->after->is_complete ? LIKENESS_SAME
-                                                                   : LIKENESS_INCONCLUSIVE;
+            return p->before->is_complete && p->after && p->after->is_complete
+                       ? LIKENESS_SAME
+                       : LIKENESS_INCONCLUSIVE;
         if (!p->rewrite->knows_callees || !open_suspect(p))
             return LIKENESS_DIFFERENT;
     }

@@ -110,15 +110,16 @@ void expect_table_change(Trace *trace, const LiveTable *table)
 
 static uint64_t digest_change(Trace *trace, const Baseline *old)
 {
-    const Object *object = old->table ? NULL : object_of(trace->store, old->ref);
-    const Value *values = object ? object->values : old->table->entries;
-    uint64_t count = object ? object->count : old->table->limits.min;
+    const LiveTable *table = old->table;
+    const Object *object = table ? NULL : object_of(trace->store, old->ref);
+    const Value *values = table ? table->entries : object->values;
+    uint64_t count = table ? table->limits.min : object->count;
     uint64_t digest = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (i < old->count && values[i].low == old->values[i].low
             && values[i].high == old->values[i].high)
             continue;
-        Type type = object ? object_value_type(trace->store, object, i) : old->table->type;
+        Type type = table ? table->type : object_value_type(trace->store, object, i);
         digest += digest_mix(digest_mix(old->name, i), digest_value(trace, type, values[i]));
     }
     return digest;

@@ -1,36 +1,18 @@
 #include "check/world.h"
 
+#include "check/cells.h"
 #include "check/generate.h"
 #include "check/pages.h"
-#include "ir/algebra.h"
 #include "support/sort.h"
 
-#include <inttypes.h>
-
 enum {
-    WORD_BYTES = 8,
     CALL_DEPTH = 200,
     STORE_BYTES = 256 << 20,
     ACCESS_FUEL = 2,
     EVENT_FUEL = 8,
     THROW_ODDS = 6, /* one opaque call in so many throws, if the body can catch it */
     SMALL_ODDS = 8, /* one state in so many has memories of their least size */
-    MOST_SHOWN = 8,
-    USUAL_CELLS = 60,
 };
-
-/* What the keys of cells are made from. */
-typedef enum Source { FROM_ARGUMENT, FROM_MEMORY, FROM_GLOBAL, FROM_CALL } Source;
-
-/* Something that was drawn: a word of memory, or the bits or seed of a value. */
-typedef struct Cell {
-    uint64_t key;
-    uint64_t drawn, known; /* `known` has the bits of `drawn` that are decided */
-    uint64_t changes;      /* the bits that run number `run` has flipped */
-    uint32_t run;
-    Source source;
-    uint64_t place; /* its address, global or event, for messages */
-} Cell;
 
 typedef struct Variable {
     LiveGlobal *global;
@@ -53,32 +35,18 @@ struct World {
     Words opened;
 
     /* One state. */
-    const Guide *guide;
-    uint64_t seed;
-    IntMap index;
-    VEC(Cell) cells;
-    uint32_t runs, old_cells;
+    const Guide *guide; /* null while the module is being instantiated */
+    Cells cells;
+    uint32_t old_cells; /* how many the old run used */
     uint32_t last_call; /* the one that ended the old run, or NO_ID */
 
     /* One run. */
     Trial *trial;
     uint32_t calls;
-    uint64_t memory_epoch, global_epoch; /* each goes up when a callee may have written */
-    uint64_t era;                        /* the same for globals, but never the same twice */
-    Words written_cells;
+    uint64_t global_epoch; /* goes up when a callee may have written a global */
+    uint64_t era;          /* the same, but never the same twice */
     VEC(Keyed) written_globals;
 };
-
-static Cell *cell_at(World *w, Source source, uint64_t group, uint64_t place)
-{
-    uint64_t key = digest_mix(hash_mix(w->seed + source, group), place);
-    uint32_t *index = int_map_at(w->arena, &w->index, key);
-    if (*index == NO_ID) {
-        *index = w->cells.count;
-        VEC_PUSH(w->store->arena, w->cells, (Cell){key, .source = source, .place = place});
-    }
-    return &w->cells.items[*index];
-}
 
 static uint64_t draw(World *w, Type type)
 {
@@ -101,29 +69,17 @@ static bool is_constant(const World *w, const LiveMemory *memory)
     return false;
 }
 
-/* Decides the bits of `mask` that are still open. */
-static void settle(Cell *cell, uint64_t mask, uint64_t bits)
-{
-    cell->drawn |= bits & mask & ~cell->known;
-    cell->known |= mask;
-}
-
 static void note_access(World *w, uint64_t address)
 {
     w->store->fuel -= ACCESS_FUEL;
     w->store->made_choice |= w->module->assume.low_memory_unused && address < LOW_MEMORY_SIZE;
 }
 
-static Cell *word_at(World *w, const LiveMemory *memory, uint64_t address)
+static uint64_t draw_word(void *argument)
 {
-    return cell_at(w, FROM_MEMORY, w->memory_epoch << 32 | memory->number,
-                   address - address % WORD_BYTES);
-}
-
-static Type loaded_type(const World *w)
-{
+    World *w = argument;
     Type type = op_info(store_site(w->store)->op)->result;
-    return type == TYPE_F32 || type == TYPE_F64 ? type : TYPE_I64;
+    return draw(w, type == TYPE_F32 || type == TYPE_F64 ? type : TYPE_I64);
 }
 
 static void read_memory(void *argument, const LiveMemory *from, uint64_t address, uint8_t *bytes,
@@ -131,63 +87,30 @@ static void read_memory(void *argument, const LiveMemory *from, uint64_t address
 {
     World *w = argument;
     note_access(w, address);
-    if (is_constant(w, from)) {
+    if (is_constant(w, from))
         pages_read(&w->constants, from, address, bytes, size);
-        return;
-    }
-    for (size_t done = 0, count; done < size; done += count) {
-        uint32_t offset = (address + done) % WORD_BYTES;
-        count = MIN(size - done, WORD_BYTES - offset);
-        Cell *cell = word_at(w, from, address + done);
-        uint64_t mask = low_bits(8 * (uint32_t)count) << 8 * offset;
-        /* A number that lies across two words is drawn once, and has zeros in the second. */
-        if (mask & ~cell->known)
-            settle(cell, mask,
-                   size > WORD_BYTES ? cell->key
-                   : done            ? 0
-                                     : draw(w, loaded_type(w)) << 8 * offset);
-        uint64_t word = (cell->drawn ^ (cell->run == w->runs ? cell->changes : 0)) >> 8 * offset;
-        memcpy(bytes + done, &word, count);
-    }
+    else
+        cells_read(&w->cells, from, address, bytes, size);
 }
 
 static void write_memory(void *argument, const LiveMemory *to, uint64_t address, Bytes bytes)
 {
     World *w = argument;
-    if (!w->guide) {
-        if (is_constant(w, to))
-            pages_write(&w->constants, to, address, bytes);
-        return;
-    }
-    note_access(w, address);
-    for (size_t done = 0, count; done < bytes.size; done += count) {
-        uint32_t offset = (address + done) % WORD_BYTES;
-        count = MIN(bytes.size - done, WORD_BYTES - offset);
-        Cell *cell = word_at(w, to, address + done);
-        uint64_t mask = low_bits(8 * (uint32_t)count) << 8 * offset;
-        uint64_t word = 0;
-        memcpy(&word, bytes.data + done, count);
-        settle(cell, mask, cell->key);
-        if (cell->run != w->runs) {
-            cell->run = w->runs;
-            cell->changes = 0;
-            VEC_PUSH(w->store->arena, w->written_cells, (uint32_t)(cell - w->cells.items));
-        }
-        cell->changes = (cell->changes & ~mask) | ((cell->drawn ^ word << 8 * offset) & mask);
+    if (w->guide) {
+        note_access(w, address);
+        cells_write(&w->cells, to, address, bytes);
+    } else if (is_constant(w, to)) {
+        pages_write(&w->constants, to, address, bytes);
     }
 }
 
 static uint64_t digest_memory(World *w)
 {
-    uint64_t digest = 0;
-    VEC_FOR (const uint32_t, index, w->written_cells) {
-        const Cell *cell = &w->cells.items[*index];
-        digest += cell->changes ? digest_mix(cell->key, cell->changes) : 0;
-    }
+    uint64_t digest = cells_digest(&w->cells);
     for (MemoryId id = 0; id < w->module->memories.count; id++)
         if (w->instance->memories[id])
             digest = digest_mix(digest, w->instance->memories[id]->limits.min);
-    w->store->fuel -= (w->written_cells.count + w->module->memories.count) / 4;
+    w->store->fuel -= (w->cells.written.count + w->module->memories.count) / 4;
     return digest;
 }
 
@@ -203,7 +126,8 @@ static Generator generator_for(World *w, uint64_t seed)
 static uint64_t drawn_bits(World *w, Cell *cell, Type type)
 {
     if (!cell->known)
-        settle(cell, UINT64_MAX, draw(w, type));
+        cell->drawn = draw(w, type);
+    cell->known = UINT64_MAX;
     return cell->drawn;
 }
 
@@ -231,7 +155,7 @@ static void use_global(void *argument, LiveGlobal *global, bool writes)
     World *w = argument;
     Variable *variable = &w->variables[global->number];
     if (variable->era != w->era) {
-        Cell *cell = cell_at(w, FROM_GLOBAL, w->global_epoch, variable->id);
+        Cell *cell = cell_at(&w->cells, FROM_GLOBAL, w->global_epoch, variable->id);
         global->value = variable->drawn = drawn_value(w, cell, global->type, NULL);
         variable->era = w->era;
         variable->is_written = false;
@@ -290,17 +214,15 @@ static bool observe_state(World *w, Event *event, Effects reads)
     event->digests[ASPECT_GLOBALS] = reads & FX_READ_GLOBAL ? digest_globals(w) : 0;
     event->digests[ASPECT_HEAP] = reads & FX_READ_HEAP ? digest_changes(&w->trial->trace) : 0;
     w->store->fuel -= EVENT_FUEL;
-    bool stands = w->store->fuel >= 0 && (w->runs > 1 || !w->store->made_choice);
+    bool stands = w->store->fuel >= 0 && (w->cells.run > 1 || !w->store->made_choice);
     w->trial->trace.events.count -= !stands;
     return stands;
 }
 
 static void forget_state(World *w, Effects writes)
 {
-    if (writes & FX_WRITE_MEMORY) {
-        w->memory_epoch++;
-        w->written_cells.count = 0;
-    }
+    if (writes & FX_WRITE_MEMORY)
+        cells_forget_memory(&w->cells);
     if (writes & FX_WRITE_GLOBAL) {
         w->global_epoch++;
         w->era++;
@@ -313,7 +235,7 @@ static bool throws_exception(World *w, uint32_t call)
     const Words *tags = &w->guide->caught_tags;
     if (tags->count == 0)
         return false;
-    Cell *cell = cell_at(w, FROM_CALL, UINT64_MAX, call);
+    Cell *cell = cell_at(&w->cells, FROM_CALL, UINT64_MAX, call);
     uint64_t seed = drawn_bits(w, cell, ref_type(HEAP_EXN, false));
     if (seed % THROW_ODDS != 1)
         return false;
@@ -348,7 +270,7 @@ static Outcome serve_call(Store *store, const LiveFunction *callee, const Value 
         return OUTCOME_OUT_OF_FUEL;
 
     uint32_t call = w->calls++;
-    if (w->runs == 1 && w->guide->has_seen_enough(w->guide->argument))
+    if (w->cells.run == 1 && w->guide->has_seen_enough(w->guide->argument))
         w->last_call = call;
     if (call == w->last_call || effects & FX_DIVERGES || !can_return(store, signature->results))
         return effects & FX_THROW ? OUTCOME_EXITED : OUTCOME_TRAPPED;
@@ -358,8 +280,9 @@ static Outcome serve_call(Store *store, const LiveFunction *callee, const Value 
         return OUTCOME_THREW;
     /* The type is in the key, since the runs may have parted ways by now. */
     for (uint32_t i = 0; i < signature->results.count; i++)
-        results[i] = drawn_value(w, cell_at(w, FROM_CALL, (uint64_t)callee->type << 32 | i, call),
-                                 signature->results.items[i], NULL);
+        results[i] =
+            drawn_value(w, cell_at(&w->cells, FROM_CALL, (uint64_t)callee->type << 32 | i, call),
+                        signature->results.items[i], NULL);
     return OUTCOME_RETURNED;
 }
 
@@ -478,6 +401,7 @@ World *world_new(Arena *const arenas[WORLD_ARENAS], const Module *module, const 
     fill_public_tables(w);
     w->fixed_objects = object_count(store);
     w->arena = arenas[1];
+    w->cells = (Cells){w->arena, draw_word, .argument = w};
     store_mark(store, arenas[2]);
     return w;
 }
@@ -493,11 +417,7 @@ void world_reset(World *w, const Guide *guide, uint64_t seed)
 {
     arena_reset(w->arena);
     w->guide = guide;
-    w->seed = seed;
-    w->index = (IntMap){0};
-    hash_reserve(w->arena, &w->index.table, USUAL_CELLS);
-    VEC_RESERVE(w->arena, w->index.entries, USUAL_CELLS);
-    w->cells.count = w->runs = 0;
+    cells_clear(&w->cells, seed);
     w->last_call = NO_ID;
 }
 
@@ -512,7 +432,7 @@ static void size_memories(World *w)
         uint64_t large = MIN((uint64_t)UINT32_MAX >> memory->page_shift,
                              limits.has_max ? limits.max : UINT64_MAX);
         memory->limits.min =
-            w->seed % SMALL_ODDS ? MAX(limits.min, large - large / 1024) : limits.min;
+            w->cells.seed % SMALL_ODDS ? MAX(limits.min, large - large / 1024) : limits.min;
     }
 }
 
@@ -526,9 +446,9 @@ Trial *world_run(World *w, FuncId id, const Code *code, int64_t fuel)
     Trial *trial = w->trial = NEW(w->arena, Trial);
     trial->trace = (Trace){w->arena, store, .fixed_objects = w->fixed_objects};
     forget_state(w, FX_CALL);
-    w->runs++;
+    cells_start_run(&w->cells);
     w->calls = 0;
-    w->memory_epoch = w->global_epoch = 0;
+    w->global_epoch = 0;
 
     LiveFunction entry = {w->instance->functions[id]->type, .code = code};
     const TypeDef *signature = live_signature(store, &entry);
@@ -537,7 +457,7 @@ Trial *world_run(World *w, FuncId id, const Code *code, int64_t fuel)
     Generator g = generator_for(w, 0);
     for (uint32_t i = 0; i < signature->params.count; i++)
         arguments[i] =
-            drawn_value(w, cell_at(w, FROM_ARGUMENT, 0, i), signature->params.items[i], &g);
+            drawn_value(w, cell_at(&w->cells, FROM_ARGUMENT, 0, i), signature->params.items[i], &g);
 
     trial->arguments = arguments;
     trial->outcome =
@@ -545,8 +465,8 @@ Trial *world_run(World *w, FuncId id, const Code *code, int64_t fuel)
     if (is_conclusive(trial->outcome))
         trial->is_complete = observe_state(
             w, add_end(&trial->trace, trial->outcome, signature->results, results), FX_CALL);
-    if (w->runs == 1) {
-        w->old_cells = w->cells.count;
+    if (w->cells.run == 1) {
+        w->old_cells = w->cells.all.count;
         if (w->module->assume.traps_never_happen
             && (!trial->is_complete || trial->outcome == OUTCOME_TRAPPED)) {
             trial->is_complete = false;
@@ -559,19 +479,5 @@ Trial *world_run(World *w, FuncId id, const Code *code, int64_t fuel)
 
 void put_world(Buffer *text, const World *w)
 {
-    static const char *const sources[] = {[FROM_MEMORY] = "the word at",
-                                          [FROM_GLOBAL] = "global",
-                                          [FROM_CALL] = "the result of call"};
-    uint32_t shown = 0;
-    for (uint32_t i = 0; i < w->old_cells && shown <= MOST_SHOWN; i++) {
-        const Cell *cell = &w->cells.items[i];
-        if (cell->source == FROM_ARGUMENT)
-            continue;
-        put_text(text, shown ? ", " : "\n  state:  ");
-        if (shown++ == MOST_SHOWN)
-            put_text(text, "...");
-        else
-            put_format(text, "%s %" PRIu64 " is 0x%" PRIx64, sources[cell->source], cell->place,
-                       cell->drawn);
-    }
+    put_cells(text, &w->cells, w->old_cells);
 }
