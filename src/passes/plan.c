@@ -93,6 +93,24 @@ static void add_module_cleanup(const Pipeline *p)
     add(p, &remove_unused_module_elements_pass);
 }
 
+/* These come before inlining, which would make functions differ that are alike, and before the
+ * cleanup, which then sees a function once rather than again after each change to a callee. */
+static void add_across_functions(const Pipeline *p)
+{
+    add(p, p->goal.shrink > 0 ? &merge_similar_functions_pass : &merge_functions_pass);
+    add(p, &optimize_signatures_pass);
+}
+
+/* The first round leaves new constants, dead parameters and functions that now look alike. */
+static void add_second_round(const Pipeline *p)
+{
+    Pipeline again = {p->plan, p->goal, .only_if_changed = true};
+    add_across_functions(p);
+    add(p, &inlining_pass);
+    add_function_cleanup(&again);
+    add_module_cleanup(p);
+}
+
 static void add_layout(const Pipeline *p)
 {
     if (p->goal.shrink > 0) {
@@ -111,9 +129,14 @@ void plan_add_level(Plan *plan, Goal goal)
     if (goal.optimize == 0 && goal.shrink == 0)
         return;
     add_module_cleanup(p);
+    add_across_functions(p);
     add(p, &directize_pass);
+    add(p, &inlining_pass);
     add_function_cleanup(p);
     add_module_cleanup(p);
+    if (goal.optimize >= 3 || goal.shrink > 0)
+        add_second_round(p);
     add_function_finish(p);
+    add(p, &merge_functions_pass);
     add_layout(p);
 }

@@ -1,0 +1,351 @@
+/* inlining: replace a call with a copy of its callee, where that saves bytes or enough time.
+ *
+ *     (call $f A B)   =>   (local.set $a A) (local.set $b B) (block $out BODY)
+ *
+ * Callees are finished first, so their sizes are final, and calls in a copy are not looked at
+ * again. A call is inlined if the copy is no larger than the call, or if the copies for all calls
+ * are smaller than the function, which `remove-unused-module-elements` then takes away. Without a
+ * shrink level, hot calls may grow. No large function is copied, so a chain of callers stays
+ * linear.
+ *
+ * In the copy, a `return` branches to $out, and a `delegate` to the caller goes to the `try` around
+ * the call. A tail call stays one only if it replaces one. Where that would change which handlers
+ * see an exception, the call is left alone. */
+#include "ir/hints.h"
+#include "passes/calls/sites.h"
+#include "passes/plan.h"
+
+/* Why a call is inlined. These are the counters. */
+typedef enum Reason { NO_LARGER, CALLEE_GOES, IS_HOT, IS_HINTED, NOT_INLINED } Reason;
+
+/* The largest callees, in bytes, for each reason. */
+enum {
+    MOST_NO_LARGER = 40,
+    MOST_CALLEE_GOES = 2000,
+    MOST_IN_LOOP = 40,
+    MOST_HOT = 200,
+    MOST_HINTED = 4000,
+};
+
+/* What a constant argument saves by folding, for each read of it, and what the other passes save
+ * on any copy. Both are averages. */
+enum { FOLD_SAVING = 2, COPY_SAVING = 1 };
+
+/* A function's code compresses worse inside another, where its locals have other numbers. So to be
+ * dissolved, it must save a byte more for each so many that it has. */
+enum { BYTES_PER_PENALTY = 60 };
+
+/* The passes before this one may shrink a callee to a third, if its compiler did not optimize. */
+enum { SHRINK_FACTOR = 3 };
+
+typedef struct Candidates {
+    Calls calls;
+    uint32_t *most_size; /* by function, past which it is not inlined; 0 for one that never is */
+} Candidates;
+
+/* What pricing needs to know of a callee. */
+typedef struct Callee {
+    const Body *body; /* null if it cannot be inlined here */
+    int size;
+    int exit_cost; /* of turning returns and tail calls into branches */
+    int zero_cost; /* of the locals that are read before they are set */
+    Node *first_gets;
+    Node first_obstacle; /* the first node that an argument might not sink past */
+    bool has_tail_call, is_recursive, is_straight_leaf;
+} Callee;
+
+/* What is around a node. */
+typedef struct Place {
+    Label handler; /* of the innermost try that covers it */
+    bool in_loop;
+} Place;
+
+typedef struct Inliner {
+    FuncRun *run;
+    Body *body;
+    const Candidates *candidates;
+    Place *places;    /* by node, made when the first candidate turns up */
+    IntMap positions; /* by function, in `callees` */
+    VEC(Callee) callees;
+} Inliner;
+
+static void survey(Inliner *in, Callee *callee)
+{
+    const Body *g = callee->body;
+    Arena *scratch = in->run->scratch;
+    bool needs_block = label_at(g, FUNCTION_LABEL)->uses > 0;
+    bool *is_set = NEW_ARRAY(scratch, bool, g->locals.count);
+    callee->first_gets = NEW_ARRAY(scratch, Node, g->locals.count);
+    callee->first_obstacle = g->root;
+    callee->is_straight_leaf = true;
+    FOR_NODES (n, g) {
+        Op op = op_of(g, n);
+        if (op_immediate(op) == IMM_LOCAL && !is_set[local_of(g, n)]) {
+            is_set[local_of(g, n)] = true;
+            callee->first_gets[local_of(g, n)] = n;
+            if (op == LOCAL_GET && local_of(g, n) >= g->param_count)
+                callee->zero_cost += 2 * LOCAL_ACCESS_SIZE;
+        } else if ((op == RETURN || op_is_tail_call(op)) && n != last_child(g, g->root)) {
+            callee->exit_cost += op == RETURN ? BRANCH_SIZE - 1 : BRANCH_SIZE;
+            needs_block = true;
+        }
+        if (is_arm(g, n) || op == LOOP)
+            callee->first_obstacle = MIN(callee->first_obstacle, first_leaf(g, n));
+        else if (own_effects(g, n) & FX_SIDE & ~FX_WRITE_LOCAL)
+            callee->first_obstacle = MIN(callee->first_obstacle, n);
+        callee->is_recursive |= op_is_direct_call(op) && id_of(g, n) == g->id;
+        callee->has_tail_call |= op_is_tail_call(op);
+        callee->is_straight_leaf &= op != LOOP && (op_info(op)->effects & FX_CALL) != FX_CALL;
+    }
+    callee->exit_cost += needs_block ? BLOCK_SIZE : 0;
+}
+
+static const Callee *callee_named(Inliner *in, FuncId id)
+{
+    FuncRun *run = in->run;
+    uint32_t *position = int_map_at(run->scratch, &in->positions, id);
+    if (*position == NO_ID) {
+        *position = in->callees.count;
+        const StoredBody *stored = id == in->body->id ? NULL : finished_callee(run, id);
+        Callee callee = {0};
+        if (stored && stored->size <= in->candidates->most_size[id]) {
+            callee.body = body_open_stored(run->scratch, run->module, id, stored);
+            callee.size = (int)stored->size - BLOCK_SIZE;
+            survey(in, &callee);
+        }
+        VEC_PUSH(run->scratch, in->callees, callee);
+    }
+    return &in->callees.items[*position];
+}
+
+static Place *find_places(Arena *arena, const Body *f)
+{
+    Place *places = NEW_UNSET(arena, Place, node_count(f));
+    places[f->root] = (Place){NO_LABEL, false};
+    for (Node n = f->root; n-- > 0;) {
+        Node parent = parent_of(f, n);
+        places[n] = places[parent];
+        places[n].in_loop |= op_of(f, parent) == LOOP;
+        if (op_is_try(op_of(f, parent)) && n == first_child(f, parent))
+            places[n].handler = label_of(f, parent);
+    }
+    return places;
+}
+
+/* What the passes on locals will add or save, for one parameter. With no argument to look at, it
+ * is the average over the likely ones. */
+static int argument_cost(const Body *f, Node argument, const Callee *callee, Local param)
+{
+    const LocalData *local = local_at(callee->body, param);
+    bool sinks = callee->first_gets[param] < callee->first_obstacle;
+    bool is_read_once = local->gets == 1 && local->sets == 0;
+    int as_set = !sinks ? LOCAL_ACCESS_SIZE : is_read_once ? -LOCAL_ACCESS_SIZE : 0;
+    if (argument == NO_NODE)
+        return local->gets == 0 ? -1 : local->sets ? as_set : (as_set - LOCAL_ACCESS_SIZE) / 2;
+    if (local->gets == 0)
+        return is_removable(f, argument) ? -(int)own_size(f, argument) : 1;
+    if (local->sets > 0)
+        return as_set;
+    if (op_is_number_const(op_of(f, argument)))
+        return -LOCAL_ACCESS_SIZE - FOLD_SAVING * (int)local->gets;
+    if (op_of(f, argument) == LOCAL_GET || (is_read_once && is_speculable(f, argument)))
+        return -LOCAL_ACCESS_SIZE;
+    return as_set;
+}
+
+/* How many bytes longer the copy is than `call`, or with `is_typical` than any call. */
+static int growth(const Inliner *in, Node call, const Callee *callee, bool is_typical)
+{
+    const Body *f = in->body;
+    const Calls *calls = &in->candidates->calls;
+    int bytes =
+        callee->size - COPY_SAVING - (int)call_size(calls, calls->usage[callee->body->id].in_code);
+    bytes += is_typical || op_of(f, call) == CALL ? callee->exit_cost : 0;
+    bytes += !is_typical && in->places[call].in_loop ? callee->zero_cost : 0;
+    Local param = 0;
+    FOR_CHILDREN (argument, f, call)
+        bytes += argument_cost(f, is_typical ? NO_NODE : argument, callee, param++);
+    return bytes;
+}
+
+/* All callers come to the same answer. */
+static bool pays_to_dissolve(const Inliner *in, Node call, const Callee *callee)
+{
+    const Calls *calls = &in->candidates->calls;
+    const Body *g = callee->body;
+    int64_t uses = calls->usage[g->id].in_code;
+    if (!is_only_called(calls, g->id) || callee->is_recursive || callee->size > MOST_CALLEE_GOES)
+        return false;
+    int declarations = g->locals.count > g->param_count ? 2 : 0;
+    int saved = callee->size + FUNCTION_OVERHEAD + declarations - callee->size / BYTES_PER_PENALTY;
+    return uses * growth(in, call, callee, uses > 1) < saved;
+}
+
+static bool may_inline(const Inliner *in, Node call, const Callee *callee)
+{
+    const Body *f = in->body;
+    if (f->size > MOST_GROWING_SIZE || f->locals.count + callee->body->locals.count > ENGINE_LOCALS)
+        return false;
+    if (op_of(f, call) == RETURN_CALL)
+        return in->places[call].handler == NO_LABEL;
+    return !(callee->has_tail_call && callee->body->has_handlers);
+}
+
+static Reason judge(const Inliner *in, Node call, const Callee *callee)
+{
+    const Module *module = in->run->module;
+    Origin origin = module->tracks_origins ? in->body->origins.items[call] : NO_ORIGIN;
+    int hint = hinted_inlining(module, origin, callee->body->id);
+    if (hint == HINT_NEVER || !may_inline(in, call, callee))
+        return NOT_INLINED;
+    if (callee->size <= MOST_NO_LARGER && growth(in, call, callee, false) <= 0)
+        return NO_LARGER;
+    if (pays_to_dissolve(in, call, callee))
+        return CALLEE_GOES;
+    Goal goal = in->run->goal;
+    if (goal.shrink > 0)
+        return NOT_INLINED;
+    if (hint == HINT_ALWAYS)
+        return IS_HINTED;
+    int frequency = hinted_frequency(module, origin);
+    if (frequency != NOT_HINTED)
+        return frequency > FREQUENCY_ONCE && callee->size <= MOST_HOT ? IS_HOT : NOT_INLINED;
+    bool is_hot = goal.optimize >= 3 && in->places[call].in_loop && callee->is_straight_leaf;
+    return is_hot && callee->size <= MOST_IN_LOOP ? IS_HOT : NOT_INLINED;
+}
+
+static void make_plain_call(Body *f, Node call)
+{
+    Instr instr = instr_of(f, call);
+    TypeId type = instr.op == RETURN_CALL ? function_at(f->module, instr.a)->type : instr.a;
+    instr.op = instr.op == RETURN_CALL       ? CALL
+               : instr.op == RETURN_CALL_REF ? CALL_REF
+                                             : CALL_INDIRECT;
+    set_instr(f, call, instr, result_type(&f->module->types, type));
+}
+
+/* Has the nodes of `copy`, which are the newest, leave that block where they left their function.
+ */
+static void redirect_exits(Body *f, Node copy, Label handler)
+{
+    Label out = label_of(f, copy);
+    for (Node n = copy, end = node_count(f); n < end; n++) {
+        Op op = op_of(f, n);
+        if (op == RETURN) {
+            set_instr(f, n, (Instr){.op = BR, .a = out}, TYPE_VOID);
+        } else if (op == DELEGATE && label_of(f, n) == NO_LABEL) {
+            set_instr(f, n, (Instr){.op = DELEGATE, .a = handler}, TYPE_VOID);
+        } else if (op_is_tail_call(op)) {
+            Node hole = cut(f, n);
+            make_plain_call(f, n);
+            replace(f, hole, new_exit(f, out, n));
+        }
+    }
+}
+
+static void inline_call(Inliner *in, Node call, const Body *g)
+{
+    Body *f = in->body;
+    Place place = in->places[call];
+    Local *locals = NEW_UNSET(in->run->scratch, Local, g->locals.count);
+    for (Local local = 0; local < g->locals.count; local++)
+        locals[local] = NO_LOCAL;
+    Node copy = copy_from(f, g, g->root, locals);
+    Type type = type_of(f, copy);
+    if (op_of(f, call) == RETURN_CALL) {
+        copy = new_exit(f, FUNCTION_LABEL, copy);
+        type = TYPE_VOID;
+    } else {
+        redirect_exits(f, copy, place.handler);
+    }
+
+    Node sequence = new_seq(f, type);
+    Local local = 0;
+    FOR_CHILDREN (argument, f, call) {
+        Local param = locals[local++];
+        append(f, sequence,
+               param == NO_LOCAL ? new_drop(f, argument) : new_set(f, param, argument));
+    }
+    for (; place.in_loop && local < g->locals.count; local++) {
+        const LocalData *data = local_at(g, local);
+        if (data->gets > 0 && type_has_default(data->type))
+            append(f, sequence, new_set(f, locals[local], new_default(f, data->type)));
+    }
+    append(f, sequence, copy);
+    replace(f, call, sequence);
+}
+
+static bool inline_calls(FuncRun *run)
+{
+    Body *f = run->body;
+    Inliner in = {.run = run, .body = f, .candidates = run->shared};
+    bool changed = false;
+    FOR_NODES (n, f) {
+        if (!op_is_direct_call(op_of(f, n)) || !in.candidates->most_size[id_of(f, n)])
+            continue;
+        const Callee *callee = callee_named(&in, id_of(f, n));
+        if (!callee->body)
+            continue;
+        if (!in.places)
+            in.places = find_places(run->scratch, f);
+        Reason reason = judge(&in, n, callee);
+        if (reason == NOT_INLINED)
+            continue;
+        inline_call(&in, n, callee->body);
+        run->counters[reason]++;
+        changed = true;
+    }
+    return changed;
+}
+
+/* A bound that needs no look at the body, so that callers seldom wait for one in vain. */
+static uint32_t most_size(const ModuleRun *run, const Calls *calls, FuncId id)
+{
+    const Module *module = run->module;
+    bool is_for_speed = run->goal.shrink == 0;
+    if (is_for_speed
+        && (module_has_hints(module, HINT_INLINE)
+            || module_has_hints(module, HINT_TOOLCHAIN_INLINE)))
+        return MOST_HINTED;
+    uint32_t most = MOST_NO_LARGER;
+    if (is_only_called(calls, id) && calls->usage[id].in_code == 1)
+        most = MOST_CALLEE_GOES;
+    if (is_for_speed && module_has_hints(module, HINT_FREQUENCY))
+        most = MAX(most, MOST_HOT);
+    return most + BLOCK_SIZE;
+}
+
+static const void *prepare(ModuleRun *run)
+{
+    Module *module = run->module;
+    Candidates *candidates = NEW(run->arena, Candidates);
+    candidates->calls = count_calls(run->arena, module);
+    candidates->most_size = NEW_ARRAY(run->arena, uint32_t, module->functions.count);
+    for (FuncId id = 0; id < module->functions.count; id++) {
+        const Function *function = function_at(module, id);
+        if (!item_is_defined(&function->item) || function->no_inline)
+            continue;
+        uint32_t most = most_size(run, &candidates->calls, id);
+        candidates->most_size[id] = function->stored->size <= most * SHRINK_FACTOR ? most : 0;
+    }
+    return candidates;
+}
+
+static bool calls_a_candidate(const void *shared, const Function *function)
+{
+    const Candidates *candidates = shared;
+    FOR_BODY_USES (each, function)
+        if (is_direct_call(each->use) && candidates->most_size[each->use.id])
+            return true;
+    return false;
+}
+
+const Pass inlining_pass = {
+    .name = "inlining",
+    .summary = "replace calls with their callees where that saves bytes, or time in hot code",
+    .prepare = prepare,
+    .applies = calls_a_candidate,
+    .run_function = inline_calls,
+    .counters = {"no_larger", "callee_goes", "hot", "hinted"},
+    .traits = PASS_READS_CALLEES,
+};

@@ -1,0 +1,140 @@
+#include "passes/calls/likeness.h"
+
+#include "analysis/initializers.h"
+
+typedef struct Outline {
+    Bytes bytes;
+    uint64_t hash;
+} Outline;
+
+typedef struct Survey {
+    Likeness *likenesses; /* by function, as are the outlines */
+    Outline *outlines;
+} Survey;
+
+Type blank_type(const Module *module, Blank blank)
+{
+    return op_is_direct_call(blank.op)
+               ? TYPE_VOID
+               : declarable_type(module, value_type(module, blank_instr(blank)));
+}
+
+static TypeId canonical_type_of(const Module *module, FuncId id)
+{
+    return type_def(&module->types, function_at(module, id)->type)->canon;
+}
+
+/* Locals go by the order in which they first appear, and say their type then. */
+static void put_local(Buffer *outline, const Body *f, Local local, uint32_t *numbers,
+                      uint32_t *next)
+{
+    bool is_new = local >= f->param_count && numbers[local] == 0;
+    if (is_new)
+        numbers[local] = ++*next;
+    put_uleb(outline, local < f->param_count ? local : f->param_count + numbers[local]);
+    if (is_new)
+        put_uleb(outline, local_at(f, local)->type);
+}
+
+static void put_immediates(Buffer *outline, const Instr *instr)
+{
+    put_uleb(outline, instr->a);
+    put_uleb(outline, instr->b);
+    put_uleb(outline, instr->count);
+    for (uint32_t i = 0; i < instr->count; i++)
+        put_uleb(outline, instr->list[i]);
+}
+
+/* Any fixed value of one type fits the place of any other, so they all go by one opcode. */
+static void put_blank(Buffer *outline, const Module *module, Blank blank)
+{
+    bool is_call = op_is_direct_call(blank.op);
+    put_uleb(outline, is_call ? blank.op : I32_CONST);
+    put_uleb(outline, is_call ? canonical_type_of(module, blank.a) : blank_type(module, blank));
+}
+
+static bool survey_body(FuncRun *run)
+{
+    const Survey *survey = run->shared;
+    const Body *f = run->body;
+    Buffer outline = {.arena = run->scratch};
+    Blank *blanks = NEW_UNSET(run->scratch, Blank, node_count(f));
+    uint32_t blank_count = 0;
+    uint32_t *numbers = NEW_ARRAY(run->scratch, uint32_t, f->locals.count);
+    uint32_t next_number = 0;
+    put_uleb(&outline, canonical_type_of(f->module, f->id));
+    FOR_NODES (n, f) {
+        Instr instr = instr_of(f, n);
+        if (is_blank(f, n)) {
+            blanks[blank_count] = (Blank){instr.op, instr.a, instr.b};
+            put_blank(&outline, f->module, blanks[blank_count++]);
+            continue;
+        }
+        put_uleb(&outline, instr.op);
+        if (op_immediate(instr.op) == IMM_LOCAL)
+            put_local(&outline, f, instr.a, numbers, &next_number);
+        else if (op_immediate(instr.op) != IMM_NONE)
+            put_immediates(&outline, &instr);
+        if (op_info(instr.op)->arity == OWN_TYPING && op_immediate(instr.op) != IMM_LOCAL) {
+            put_uleb(&outline, child_count(f, n));
+            put_uleb(&outline, type_of(f, n));
+        }
+    }
+
+    Arena *results = run->worker->results;
+    survey->likenesses[f->id] =
+        (Likeness){NO_ID, blank_count, NEW_COPY(results, Blank, blanks, blank_count)};
+    survey->outlines[f->id] =
+        (Outline){{NEW_COPY(results, uint8_t, outline.data, outline.size), outline.size},
+                  hash_bytes(outline.data, outline.size)};
+    return false;
+}
+
+static FuncIds find_candidates(Arena *arena, const Module *module)
+{
+    FuncIds candidates = {0};
+    IntMap firsts = {0}; /* the one function so far with a key, or SEVERAL */
+    enum { SEVERAL = NO_ID - 1 };
+    for (FuncId id = 0; id < module->functions.count; id++) {
+        const Function *function = function_at(module, id);
+        if (!item_is_defined(&function->item))
+            continue;
+        uint64_t key = (uint64_t)canonical_type_of(module, id) << 32 | function->stored->node_count;
+        uint32_t *first = int_map_at(arena, &firsts, key);
+        if (*first < SEVERAL)
+            VEC_PUSH(arena, candidates, *first);
+        if (*first != NO_ID)
+            VEC_PUSH(arena, candidates, id);
+        *first = *first == NO_ID ? id : SEVERAL;
+    }
+    return candidates;
+}
+
+Families find_families(ModuleRun *run)
+{
+    uint32_t count = run->module->functions.count;
+    Survey survey = {NEW_UNSET(run->arena, Likeness, count), NEW_UNSET(run->arena, Outline, count)};
+    for (FuncId id = 0; id < count; id++)
+        survey.likenesses[id].family = NO_ID;
+    FuncIds candidates = find_candidates(run->arena, run->module);
+    if (candidates.count > 0)
+        edit_bodies(run, candidates.items, candidates.count, survey_body, &survey);
+
+    Families families = {.of = survey.likenesses};
+    HashTable founders = {0};
+    VEC_FOR (FuncId, id, candidates) {
+        const Outline *outline = &survey.outlines[*id];
+        Likeness *founder = NULL;
+        for (HashProbe probe = hash_probe(&founders, outline->hash); !founder && hash_next(&probe);)
+            if (bytes_equal(survey.outlines[probe.value].bytes, outline->bytes))
+                founder = &families.of[probe.value];
+        if (!founder) {
+            hash_insert(run->arena, &founders, outline->hash, *id);
+            continue;
+        }
+        if (founder->family == NO_ID)
+            founder->family = families.count++;
+        families.of[*id].family = founder->family;
+    }
+    return families;
+}
