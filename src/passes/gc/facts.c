@@ -314,7 +314,9 @@ static void learn_from(Facts *facts, Node n)
     case REF_CAST: narrow(facts, first, type_of(f, n), n); break;
     case REF_AS_NON_NULL:
     case BR_ON_NULL: narrow_to_non_null(facts, last_child(f, n)); break;
-    case BR_ON_CAST_FAIL: narrow(facts, last_child(f, n), instr_of(f, n).list[1], NO_NODE); break;
+    case BR_ON_CAST_FAIL:
+        narrow(facts, last_child(f, n), branch_cast_of(f, n).target, NO_NODE);
+        break;
     case BR_IF: assume(facts, last_child(f, n), false); break;
     case IF: learn_from_if(facts, n); break;
     default:

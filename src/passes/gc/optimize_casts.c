@@ -213,12 +213,12 @@ static Node simplify_cast_branch(Caster *c, Node n)
     Node value = first_child(f, n);
     Label label = label_of(f, n);
     bool on_match = op_of(f, n) == BR_ON_CAST;
-    Match outcome = match(c, known_type(c, value), instr_of(f, n).list[1]);
+    Match outcome = match(c, known_type(c, value), branch_cast_of(f, n).target);
     if (outcome == (on_match ? MATCH_ALWAYS : MATCH_NEVER))
         return replace(f, n, new_br(f, label, coerce(c, value, label_type(f, label))));
     if (outcome == MATCH_ALWAYS || outcome == MATCH_NEVER)
         return replace(f, n, coerce(c, value, type_of(f, n)));
-    if (!on_match || match(c, type_of(f, value), instr_of(f, n).list[1]) != MATCH_UNLESS_NULL)
+    if (!on_match || match(c, type_of(f, value), branch_cast_of(f, n).target) != MATCH_UNLESS_NULL)
         return NO_NODE;
 
     Type null = null_type(f->module, type_of(f, value));

@@ -42,6 +42,18 @@ static inline bool heap_is_bottom(const Module *module, Type ref)
     return type_heap(ref) == heap_bottom(&module->types, type_heap(ref));
 }
 
+/* The two types of a `br_on_cast` or `br_on_cast_fail`. */
+typedef struct BranchCast {
+    Type source, target;
+} BranchCast;
+
+static inline BranchCast branch_cast_of(const Body *f, Node n)
+{
+    Instr instr = instr_of(f, n);
+    assert(instr.list);
+    return (BranchCast){instr.list[0], instr.list[1]};
+}
+
 static inline bool op_reads_field(Op op)
 {
     return op == STRUCT_GET || op == STRUCT_GET_S || op == STRUCT_GET_U;

@@ -46,15 +46,14 @@ static void refine_local(Refiner *r, Local local)
 /* What the branch gives to a label that takes one reference, or NO_TYPE if that is not known. */
 static Type sent_type(const Body *f, Node n)
 {
-    Instr instr = instr_of(f, n);
-    switch (instr.op) {
+    switch (op_of(f, n)) {
     case BR:
     case BR_IF:
     case BR_TABLE:
     case BR_ON_NULL: return current_type(f, first_child(f, n));
     case BR_ON_NON_NULL: return type_with_null(current_type(f, first_child(f, n)), false);
-    case BR_ON_CAST: return instr.list[1];
-    case BR_ON_CAST_FAIL: return instr.list[0];
+    case BR_ON_CAST: return branch_cast_of(f, n).target;
+    case BR_ON_CAST_FAIL: return branch_cast_of(f, n).source;
     default: return NO_TYPE;
     }
 }

@@ -222,6 +222,8 @@ static bool pool_constants(ModuleRun *run)
                        .has_long_constant = NEW_ARRAY(run->arena, bool, module->functions.count)};
     edit_bodies(run, NULL, 0, tally_body, &pooling);
     pooling.chosen = sum_tallies(run, &pooling);
+    if (!pooling.chosen.candidates.items)
+        return false;
     share_out_indices(run, &pooling.chosen);
 
     uint32_t old_count = module->globals.count;
