@@ -71,6 +71,7 @@ static void add_function_cleanup(const Pipeline *p)
 /* Once locals are shared, more code looks alike, and the arms that held only copies are empty. */
 static void add_function_finish(const Pipeline *p)
 {
+    add(p, &form_null_branches_pass);
     if (p->goal.shrink > 0)
         add(p, &relax_types_pass);
     add(p, &narrow_locals_pass);
@@ -90,6 +91,7 @@ static void add_module_cleanup(const Pipeline *p)
 {
     add(p, &remove_unused_module_elements_pass);
     add(p, &simplify_globals_pass);
+    add(p, &refine_globals_pass);
     add(p, &remove_unused_module_elements_pass);
 }
 
