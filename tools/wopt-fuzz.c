@@ -48,6 +48,7 @@ typedef struct Program {
 
     Progress *progress;
     uint64_t findings;
+    bool reduces_apart; /* since the quicker way crashed */
 } Program;
 
 /* What follows `prefix` in `argument`, or null. */
@@ -164,20 +165,22 @@ static void run_trials(void *argument)
     }
 }
 
-static void report_finding(Program *p)
+static void report_finding(void *argument)
 {
+    Program *p = argument;
     Arena *arena = arena_new(&p->context);
-    fprintf(stderr, "seed %" PRIu64, p->seed + p->progress->done);
-    if (p->files.count > 0)
-        fprintf(stderr, ", %s", p->files.items[p->progress->done % p->files.count]);
     Trial trial = next_trial(p, arena, p->pool);
     trial.host_count = MAX(trial.host_count, HOSTS_FOR_REDUCING);
     Verdict verdict = run_trial_apart(arena, p->pool, &trial).verdict;
     if (is_finding(verdict) && !p->keeps_whole)
-        trial = reduce_trial(arena, p->pool, trial, verdict);
+        trial = reduce_trial(arena, p->pool, trial, verdict,
+                             p->reduces_apart || verdict == VERDICT_CRASH);
     const char *description = run_trial_apart(arena, p->pool, &trial).description;
     if (!is_finding(verdict))
         description = "it failed after other trials, but not alone";
+    fprintf(stderr, "seed %" PRIu64, trial.seed);
+    if (p->files.count > 0)
+        fprintf(stderr, ", %s", p->files.items[p->progress->done % p->files.count]);
     VEC_FOR (const char *, flag, trial.flags)
         fprintf(stderr, " %s", *flag);
     fprintf(stderr, ": %s\n", description);
@@ -229,7 +232,11 @@ static void run(void *argument)
             fail(&p->context, FAIL_INTERNAL, "after the last trial: %s", crash);
         if (p->progress->done == p->count)
             break;
-        report_finding(p);
+        p->reduces_apart = false;
+        if (run_apart(&p->context, report_finding, p, false)) {
+            p->reduces_apart = true;
+            report_finding(p);
+        }
         p->findings++;
         p->progress->done++;
     }

@@ -1,6 +1,6 @@
 /* The flags are cut first, down to one pass where that can be. Then exports, segments and code are
  * cut for as long as the module gets smaller. Passes help, as they remove what has become unused.
- * Whatever may crash runs in a process of its own. */
+ */
 #include "fuzz/reduce.h"
 
 #include "fuzz/cuts.h"
@@ -15,6 +15,7 @@ typedef struct Reducer {
     Pool *pool;
     Trial best;
     Verdict verdict;
+    bool runs_apart;
 
     /* For the candidate at hand. */
     Context context;
@@ -26,10 +27,16 @@ typedef struct Reducer {
     Bytes edited;
 } Reducer;
 
+static Judged run(const Reducer *r, Arena *arena, const Trial *trial)
+{
+    return r->runs_apart ? run_trial_apart(arena, r->pool, trial)
+                         : run_trial(arena, r->pool, trial, NEW(arena, Tally));
+}
+
 static bool try_trial(Reducer *r, Trial trial)
 {
     Arena *arena = arena_new(r->arena->context);
-    bool still_fails = run_trial_apart(arena, r->pool, &trial).verdict == r->verdict;
+    bool still_fails = run(r, arena, &trial).verdict == r->verdict;
     arena_free(arena);
     if (still_fails) {
         r->best = trial;
@@ -108,7 +115,7 @@ static Bytes apply_pass(Reducer *r, Arena *arena, const char *pass)
     VEC_FOR (const char *, flag, r->best.flags)
         if (!names_pass(*flag) && !names_level(*flag) && !strstr(*flag, "skip-pass"))
             VEC_PUSH(arena, trial.flags, *flag);
-    Judged judged = run_trial_apart(arena, r->pool, &trial);
+    Judged judged = run(r, arena, &trial);
     return is_finding(judged.verdict) ? (Bytes){0} : judged.output;
 }
 
@@ -234,9 +241,9 @@ static void edit_code(Reducer *r, uint32_t most_at)
     }
 }
 
-Trial reduce_trial(Arena *arena, Pool *pool, Trial trial, Verdict verdict)
+Trial reduce_trial(Arena *arena, Pool *pool, Trial trial, Verdict verdict, bool runs_apart)
 {
-    Reducer reducer = {arena, pool, .best = trial, .verdict = verdict}, *r = &reducer;
+    Reducer reducer = {arena, pool, trial, verdict, .runs_apart = runs_apart}, *r = &reducer;
     VEC_FOR (const char *, flag, trial.flags)
         if (names_level(*flag))
             replace_level(r);

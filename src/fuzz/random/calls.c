@@ -98,6 +98,7 @@ static void gen_arguments(Gen *g, FuncId callee)
 static void gen_call(Gen *g, FuncId callee, bool is_tail)
 {
     TypeId type = function_at(g->module, callee)->type;
+    g->called |= UINT64_C(1) << callee % 64;
     gen_arguments(g, callee);
     uint32_t kind = below(g, 4);
     if (g->f.is_guarded && kind < 2 && gen_call_indirect(g, type, is_tail))
@@ -121,6 +122,19 @@ bool make_call(Gen *g, Type want)
     gen_call(g, callee, false);
     gen_adapt(g, results_of(g, function_at(g->module, callee)->type), want);
     return true;
+}
+
+void gen_call_the_rest(Gen *g)
+{
+    for (FuncId id = 0; id < g->f.callable; id++) {
+        const Function *function = function_at(g->module, id);
+        if (function->item.imported || (g->called >> id % 64 & 1)
+            || (one_in(g, 2) && !g->is_portable))
+            continue;
+        g->size = 4;
+        gen_call(g, id, false);
+        gen_adapt(g, results_of(g, function->type), TYPE_VOID);
+    }
 }
 
 bool gen_tail_call(Gen *g)

@@ -13,6 +13,8 @@ static const struct {
     {make_leaf, ONE | SEVERAL, 10, 0, 0},
     {make_operation, NONE | NUMBER, 16, 0, 0},
     {make_algebra, NUMBER, 20, 0, 0},
+    {make_idiom, NUMBER, 16, 0, 0},
+    {make_idiom, NONE, 2, 0, 0},
     {make_condition, NUMBER, 5, 0, 0},
     {make_wide, NUMBER, 3, 0, FEATURE_WIDE_ARITHMETIC},
     {make_select, ONE, 4, 0, 0},
@@ -85,7 +87,9 @@ static Maker *pick_maker(Gen *g, Type want)
     uint32_t ends[COUNT_OF(makers)], total = 0;
     for (uint32_t i = 0; i < COUNT_OF(makers); i++) {
         bool suits = (makers[i].gives & kind) && g->size >= makers[i].least_size;
-        ends[i] = total += suits ? g->weights[i] : 0;
+        uint32_t factor = makers[i].least_size > 1 && kind == NONE ? 1 + g->size / 4
+                                                                   : 1; /* room is for constructs */
+        ends[i] = total += suits ? g->weights[i] * factor : 0;
     }
     uint32_t drawn = below(g, total);
     for (uint32_t i = 0; i < COUNT_OF(makers); i++)
@@ -96,16 +100,22 @@ static Maker *pick_maker(Gen *g, Type want)
 
 /* NOLINTBEGIN(misc-no-recursion): parts nest to a fixed depth. */
 
-static void make_any(Gen *g, Type want)
+bool gen_try(Gen *g, Maker *make, Type want)
 {
     uint32_t start = g->f.code.instrs.count;
     uint64_t unset = g->f.unset;
-    for (uint32_t tries = 0; tries < MAKER_TRIES; tries++) {
-        if (pick_maker(g, want)(g, want))
+    if (make(g, want))
+        return true;
+    g->f.code.instrs.count = start;
+    g->f.unset = unset;
+    return false;
+}
+
+static void make_any(Gen *g, Type want)
+{
+    for (uint32_t tries = 0; tries < MAKER_TRIES; tries++)
+        if (gen_try(g, pick_maker(g, want), want))
             return;
-        g->f.code.instrs.count = start;
-        g->f.unset = unset;
-    }
     gen_leaf(g, want);
 }
 
@@ -121,7 +131,7 @@ static void make_tail(Gen *g, Type want)
 
 static void make_sequence(Gen *g, Part part, Type want)
 {
-    while (g->size > 1)
+    for (g->size += one_in(g, 2); g->size > 0;)
         gen_value(g, TYPE_VOID);
     g->size = want == TYPE_VOID ? 0 : USUAL_VALUE_SIZE / 2;
     if (one_in(g, part == PART_ARM ? 2 : 6))
@@ -133,7 +143,7 @@ static void make_sequence(Gen *g, Part part, Type want)
 static uint32_t share_of_size(Gen *g, Part part, Type want)
 {
     bool is_sequence = part == PART_BODY || part == PART_ARM;
-    uint32_t most = is_sequence || one_in(g, want == TYPE_VOID ? 3 : 12)
+    uint32_t most = is_sequence || one_in(g, want == TYPE_VOID ? 2 : 12)
                         ? g->size
                         : MIN(g->size, USUAL_VALUE_SIZE);
     uint32_t share = part == PART_BODY ? most - below(g, most / 3) : below(g, most + 1);
@@ -233,7 +243,7 @@ static void declare_locals(Gen *g, TypeList params)
     Draft *f = &g->f;
     for (uint32_t i = 0; i < params.count; i++)
         f->locals[f->local_count++] = params.items[i];
-    for (uint32_t count = 1 + below(g, one_in(g, 4) ? 16 : 6); count > 0; count--)
+    for (uint32_t count = 1 + below(g, one_in(g, 6) ? 16 : 4); count > 0; count--)
         add_local(g, gen_type(g));
     f->pointers = f->local_count;
     f->counters = f->pointers + POINTER_COUNT;
@@ -262,14 +272,31 @@ static void use_fuel(Gen *g)
     gen_op(g, GLOBAL_SET, g->fuel);
 }
 
+/* An integer that no pass can know, and that is often small. */
+static void gen_unknown(Gen *g, Type type)
+{
+    gen_op(g, GLOBAL_GET, g->digest);
+    gen_op(g, I32_CONST, below(g, 30));
+    gen_op(g, one_in(g, 2) ? I32_ROTR : I32_SHR_S, 0);
+    if (one_in(g, 2)) {
+        gen_op(g, I32_CONST, 2 + below(g, 8));
+        gen_op(g, I32_REM_S, 0);
+    }
+    if (type == TYPE_I64)
+        gen_op(g, I64_EXTEND_I32_S, 0);
+}
+
 /* Locals that all held zero would leave little for the later passes. */
 static void fill_locals(Gen *g, uint32_t first)
 {
     for (Local local = first; local < g->f.pointers; local++) {
-        if (one_in(g, type_is_ref(g->f.locals[local]) ? 6 : 2))
+        if (one_in(g, type_is_ref(g->f.locals[local]) ? 8 : 4))
             continue;
         g->size = below(g, 4);
-        gen_value(g, g->f.locals[local]);
+        if (type_is_integer(g->f.locals[local]) && !one_in(g, 3))
+            gen_unknown(g, g->f.locals[local]);
+        else
+            gen_value(g, g->f.locals[local]);
         gen_set(g, LOCAL_SET, local);
     }
     for (uint32_t count = below(g, 3); count > 0; count--)
@@ -303,6 +330,8 @@ void gen_function(Gen *g, FuncId id)
         use_fuel(g);
     if (size > USUAL_VALUE_SIZE) {
         fill_locals(g, def_of(g, type)->params.count);
+        if (id + 1 == g->module->functions.count)
+            gen_call_the_rest(g);
         for (g->size = size; g->size > 0;)
             gen_value(g, TYPE_VOID);
         observe_locals(g);

@@ -123,7 +123,7 @@ bool make_jump(Gen *g, Type want)
 bool make_br_if(Gen *g, Type want)
 {
     uint32_t depth = gen_find_label(g, want != TYPE_VOID || one_in(g, 4) ? NO_TYPE : TYPE_VOID);
-    if (depth == NO_LABEL)
+    if (depth == NO_LABEL || (depth + 1 == g->f.scopes.count && !one_in(g, 4)))
         return false;
     Type type = label_at(g, depth);
     gen_carried(g, type);

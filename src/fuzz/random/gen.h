@@ -70,6 +70,7 @@ typedef struct Gen {
     GlobalId digest, fuel;         /* no other code sets these */
     TypeId coroutine;              /* a continuation that takes one like itself, or NO_TYPE_ID */
     Words *slots;                  /* for each table, the functions that segments put there */
+    uint64_t called;               /* a bit for each function that some code calls */
     Draft f;
 } Gen;
 
@@ -132,6 +133,7 @@ void gen_choose_makers(Gen *g);
 void gen_function(Gen *g, FuncId id);
 void gen_instr(Gen *g, Instr instr); /* copies the list */
 void gen_op(Gen *g, Op op, uint32_t a);
+bool gen_try(Gen *g, Maker *make, Type want);
 void gen_part(Gen *g, Part part, Type want);
 void gen_value(Gen *g, Type want);
 void gen_values(Gen *g, TypeList types);
@@ -159,12 +161,18 @@ bool gen_fits(const Gen *g, Type have, Type want);
 /* numbers.c */
 void gen_choose_ops(Gen *g);
 void gen_integer(Gen *g, Type type, uint64_t value);
+void gen_float(Gen *g, Type type, double value);
 void gen_number(Gen *g, Type type);
+void gen_settle_nans(Gen *g, Op op);
 void gen_small(Gen *g, Type type, uint32_t bound); /* below `bound`, unless it dares */
 void gen_condition(Gen *g);
 Maker make_operation, make_algebra, make_condition, make_wide;
 
+/* idioms.c */
+Maker make_idiom;
+
 /* storage.c */
+Op gen_access_op(Gen *g, Type type, bool is_store);
 void gen_address(Gen *g, Type type);
 Instr gen_access(Gen *g, Op op, uint32_t *high); /* puts the address; the instruction is to come */
 Maker make_accesses, make_memory_op, make_table_op, make_table_get;
@@ -179,6 +187,7 @@ Maker make_block, make_if, make_loop, make_br_if, make_jump, make_switch, make_d
 
 /* calls.c */
 FuncId gen_find_function(Gen *g, Type ref, uint32_t limit); /* or NO_FUNC */
+void gen_call_the_rest(Gen *g);                             /* so that little code is dead */
 bool gen_tail_call(Gen *g);
 bool gen_throw(Gen *g);
 Maker make_call, make_try_table, make_try, make_resume, make_suspend;

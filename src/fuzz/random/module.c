@@ -134,9 +134,9 @@ static ConstExpr new_constant(Gen *g, Type type)
     return take_constant(g);
 }
 
-static GlobalId add_counter(Gen *g)
+static GlobalId add_counter(Gen *g, uint32_t start)
 {
-    gen_op(g, I32_CONST, 0);
+    gen_op(g, I32_CONST, start);
     VEC_PUSH(g->arena, g->module->globals,
              (Global){.type = TYPE_I32, .is_mutable = true, .init = take_constant(g)});
     return g->module->globals.count - 1;
@@ -152,8 +152,8 @@ static void add_globals(Gen *g)
         global.init = global.item.imported ? global.init : new_constant(g, global.type);
         VEC_PUSH(g->arena, g->module->globals, global);
     }
-    g->digest = add_counter(g);
-    g->fuel = one_in(g, 2) ? add_counter(g) : NO_GLOBAL;
+    g->digest = add_counter(g, (uint32_t)random_next(&g->random));
+    g->fuel = one_in(g, 2) ? add_counter(g, 0) : NO_GLOBAL;
 }
 
 static Limits new_limits(Gen *g, uint32_t min, uint32_t step)
@@ -289,7 +289,7 @@ static void add_state(Gen *g)
 /* A function of the same type as the one before may be its twin: the same but for the noise. */
 static void add_bodies(Gen *g)
 {
-    static const uint8_t sizes[] = {1, 3, 6, 12, 16, 24, 24, 32, 48, 96};
+    static const uint8_t sizes[] = {1, 3, 6, 12, 16, 24, 32, 48, 64, 96};
     Random module_random = g->random, own = {0};
     uint32_t count = g->module->functions.count, size = 0, callable = 0;
     for (FuncId id = 0; id < count; id++) {
@@ -334,11 +334,12 @@ static void add_exports(Gen *g)
     const Module *module = g->module;
     for (Space space = 0; space < (Space)EXTERN_SPACE_COUNT; space++) {
         for (uint32_t id = 0, count = item_count(module, space); id < count; id++) {
-            bool is_needed =
-                space == SPACE_FUNC ? id + 1 == count : space == SPACE_GLOBAL && id == g->digest;
+            bool is_needed = space == SPACE_FUNC ? !item_at(module, space, id)->imported
+                                                       && !(g->called >> id % 64 & 1)
+                                                 : space == SPACE_GLOBAL && id == g->digest;
             bool is_hidden = (space == SPACE_GLOBAL && id == g->fuel) || !one_in(g, rates[space])
                              || one_in(g, 4);
-            if (is_hidden && !is_needed)
+            if (is_hidden && !is_needed && !(space == SPACE_FUNC && id + 1 == count))
                 continue;
             if (space == SPACE_GLOBAL && module->globals.items[id].is_mutable
                 && !has(g, FEATURE_MUTABLE_GLOBALS))

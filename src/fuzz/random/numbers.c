@@ -47,10 +47,26 @@ void gen_choose_ops(Gen *g)
     }
 }
 
+/* It also takes the bits of a float. */
 void gen_integer(Gen *g, Type type, uint64_t value)
 {
-    uint32_t high = type == TYPE_I64 ? (uint32_t)(value >> 32) : 0;
-    gen_instr(g, (Instr){.op = op_sized(I32_CONST, type), .a = (uint32_t)value, .b = high});
+    uint32_t high = type == TYPE_I64 || type == TYPE_F64 ? (uint32_t)(value >> 32) : 0;
+    gen_instr(g, (Instr){.op = I32_CONST + (type - TYPE_I32), .a = (uint32_t)value, .b = high});
+}
+
+static uint64_t float_bits(Type type, double value)
+{
+    uint64_t bits = 0;
+    if (type == TYPE_F32)
+        memcpy(&bits, &(float){(float)value}, sizeof(float));
+    else
+        memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
+void gen_float(Gen *g, Type type, double value)
+{
+    gen_integer(g, type, float_bits(type, value));
 }
 
 /* Small, or next to a power of two at which a width, a sign or a LEB ends. */
@@ -83,12 +99,7 @@ static uint64_t draw_float(Random *random, Type type)
         return random_below(random, 2) ? random_next(random) : UINT64_C(0x7ff000017f800001);
     double value = kind < 20 ? edges[random_below(random, COUNT_OF(edges))]
                              : ((double)random_below(random, 64) - 16) / 4;
-    uint64_t bits = 0;
-    if (type == TYPE_F32)
-        memcpy(&bits, &(float){(float)value}, sizeof(float));
-    else
-        memcpy(&bits, &value, sizeof value);
-    return bits;
+    return float_bits(type, value);
 }
 
 static uint64_t draw_bits(Gen *g, Type type)
@@ -124,14 +135,7 @@ void gen_number(Gen *g, Type type)
         gen_vector(g);
         return;
     }
-    uint64_t bits = draw_bits(g, type);
-    if (type_is_integer(type))
-        gen_integer(g, type, bits);
-    else if (type == TYPE_F32)
-        gen_op(g, F32_CONST, (uint32_t)bits);
-    else
-        gen_instr(g, (Instr){.op = F64_CONST, .a = (uint32_t)bits, .b = (uint32_t)(bits >> 32)});
-
+    gen_integer(g, type, draw_bits(g, type));
     if (g->is_constant && type_is_integer(type) && has(g, FEATURE_EXTENDED_CONST) && one_in(g, 4)) {
         gen_value(g, type);
         gen_op(g, op_sized(PICK(g, extensions), type), 0);
@@ -154,7 +158,7 @@ void gen_small(Gen *g, Type type, uint32_t bound)
 }
 
 /* Which NaN comes of arithmetic is the engine's choice, so a portable module puts its own. */
-static void settle_nans(Gen *g, Op op)
+void gen_settle_nans(Gen *g, Op op)
 {
     const OpInfo *info = op_info(op);
     if (!g->is_portable || info->text[0] != 'f' || info->result < TYPE_F32 || op_has_memarg(op))
@@ -207,7 +211,7 @@ bool make_operation(Gen *g, Type want)
         instr = (Instr){.op = op, .count = COUNT_OF(words), .list = words};
     }
     gen_instr(g, instr);
-    settle_nans(g, op);
+    gen_settle_nans(g, op);
     return true;
 }
 
@@ -317,6 +321,8 @@ void gen_condition(Gen *g)
         gen_op(g, I32_AND + below(g, 2), 0);
     } else if (kind == 6) {
         gen_small(g, TYPE_I32, 2);
+    } else if (kind == 15 && g->size > 0 && gen_try(g, make_idiom, TYPE_I32)) {
+        return;
     } else if (kind > 9 || !has(g, FEATURE_GC) || !make_query(g, TYPE_I32)) {
         gen_comparison(g);
     }

@@ -73,17 +73,24 @@ Instr gen_access(Gen *g, Op op, uint32_t *high)
     return memarg_instr(op, arg, high);
 }
 
+Op gen_access_op(Gen *g, Type type, bool is_store)
+{
+    uint32_t most = type == TYPE_I32 || type == TYPE_F32 ? 4 : 8;
+    uint32_t size = type_is_integer(type) && one_in(g, 2) ? 1U << below(g, bit_length(most)) : most;
+    return is_store ? store_op(type, size) : load_op(type, size, size < most && one_in(g, 2));
+}
+
 /* A load, or some stores at or next to one address, or such stores and then a load. */
 bool make_accesses(Gen *g, Type want)
 {
     if (g->module->memories.count == 0 || want == TYPE_V128)
         return false;
     Type type = want != TYPE_VOID ? want : one_in(g, 3) ? TYPE_I64 : TYPE_I32;
-    uint32_t most = type == TYPE_I32 || type == TYPE_F32 ? 4 : 8;
-    uint32_t size = type_is_integer(type) && one_in(g, 2) ? 1U << below(g, bit_length(most)) : most;
+    Op load = gen_access_op(g, type, false);
+    uint32_t size = op_info(load)->width;
     uint32_t stores = want == TYPE_VOID ? 1 + below(g, 4) : one_in(g, 4);
     uint32_t stride = one_in(g, 2) ? size : one_in(g, 4);
-    bool has_constants = one_in(g, 2), is_signed = size < most && one_in(g, 2);
+    bool has_constants = one_in(g, 2);
     Random place = {random_next(&g->random)};
 
     for (uint32_t i = 0; i < stores + (want != TYPE_VOID); i++) {
@@ -91,7 +98,7 @@ bool make_accesses(Gen *g, Type want)
         uint32_t high, room = g->size;
         g->random = place;
         g->size = 0;
-        Op op = i < stores ? store_op(type, size) : load_op(type, size, is_signed);
+        Op op = i < stores ? store_op(type, size) : load;
         Instr instr = gen_access(g, op, &high);
         instr.a += i < stores ? i * stride : 0;
         g->random = outer;
