@@ -90,6 +90,28 @@ static bool parent_checks_null(const Body *f, Node check)
     return true;
 }
 
+/* Another local that has the value of the `local.get` with type `wanted`, or NO_LOCAL. */
+static Local find_twin(const Caster *c, Node get, Type wanted)
+{
+    Reference value = known_reference(&c->facts, get);
+    bool is_good = value.twin != NO_LOCAL && is_unchanged_since(&c->facts, value.twin, value.twinned)
+                   && is_subtype(c->types, local_at(c->f, value.twin)->type, wanted);
+    return is_good ? value.twin : NO_LOCAL;
+}
+
+/* The better type flows on: a function that all callers pass it to can do without its own cast. */
+static Node prefer_twin(Caster *c, Node get)
+{
+    Body *f = c->f;
+    if (!type_is_ref(type_of(f, get)))
+        return NO_NODE;
+    Local twin = find_twin(c, get, type_of(f, get));
+    if (twin == NO_LOCAL || local_at(f, twin)->gets == 0
+        || is_subtype(c->types, type_of(f, get), local_at(f, twin)->type))
+        return NO_NODE;
+    return replace(f, get, new_get(f, twin));
+}
+
 /* The value of the `local.get` that `check` is sure to pass, from a local with a good type. */
 static Node reuse_check(Caster *c, Node check, Type wanted)
 {
@@ -97,9 +119,9 @@ static Node reuse_check(Caster *c, Node check, Type wanted)
     Reference value = known_reference(&c->facts, first_child(f, check));
     if (op_of(f, first_child(f, check)) != LOCAL_GET)
         return NO_NODE;
-    if (value.twin != NO_LOCAL && is_unchanged_since(&c->facts, value.twin, value.twinned)
-        && is_subtype(c->types, local_at(f, value.twin)->type, wanted))
-        return replace(f, check, new_get(f, value.twin));
+    Local twin = find_twin(c, first_child(f, check), wanted);
+    if (twin != NO_LOCAL)
+        return replace(f, check, new_get(f, twin));
     if (value.cast != NO_NODE && op_of(f, check) == REF_CAST)
         VEC_PUSH(c->run->scratch, c->repeats, (Repeat){value.cast, check});
     return NO_NODE;
@@ -286,6 +308,8 @@ static Node simplify(Caster *c, Node n)
 {
     Body *f = c->f;
     Op op = op_of(f, n);
+    if (op == LOCAL_GET)
+        return counted(c, COUNT_REUSED, prefer_twin(c, n));
     if (!(op_info(op)->feature & FEATURE_GC) && op != REF_IS_NULL && op != DROP)
         return NO_NODE;
     if (has_diverging_operand(f, n))
