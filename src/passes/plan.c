@@ -62,6 +62,7 @@ static void add_function_cleanup(const Pipeline *p)
     add(p, &form_results_pass);
     add(p, &sink_values_pass);
     add(p, &peephole_pass);
+    add(p, &directize_pass);
     add(p, &fold_offsets_pass);
     add(p, &value_numbering_pass);
     add(p, &merge_tails_pass);

@@ -94,7 +94,8 @@ static bool parent_checks_null(const Body *f, Node check)
 static Local find_twin(const Caster *c, Node get, Type wanted)
 {
     Reference value = known_reference(&c->facts, get);
-    bool is_good = value.twin != NO_LOCAL && is_unchanged_since(&c->facts, value.twin, value.twinned)
+    bool is_good = value.twin != NO_LOCAL
+                   && is_unchanged_since(&c->facts, value.twin, value.twinned)
                    && is_subtype(c->types, local_at(c->f, value.twin)->type, wanted);
     return is_good ? value.twin : NO_LOCAL;
 }
