@@ -142,10 +142,16 @@ bool suits_select(const FuncRun *run, Node condition, Node if_true, Node if_fals
            && may_swap(f, condition, if_false);
 }
 
-bool suits_merging(const FuncRun *run, Node condition)
+bool suits_speculation(const FuncRun *run, Node n)
 {
     uint32_t allowance = speculation_limits[run->goal.shrink] / 2;
-    return can_speculate(run, condition, &allowance);
+    return can_speculate(run, n, &allowance);
+}
+
+/* Two branches are as fast, and compress better. */
+bool suits_merging(const FuncRun *run, Node condition)
+{
+    return run->goal.shrink == 2 && suits_speculation(run, condition);
 }
 
 Node *list_first_ids(Arena *arena, const Body *f)

@@ -82,7 +82,10 @@ void negate(Body *f, Node conditional);
 /* Whether an `if` that chooses between these two values would be better as a `select`. */
 bool suits_select(const FuncRun *run, Node condition, Node if_true, Node if_false);
 
-/* Whether it is safe and worthwhile to evaluate a condition on paths that did not. */
+/* Whether it is safe and cheap to evaluate `n` on paths that did not. */
+bool suits_speculation(const FuncRun *run, Node n);
+
+/* Whether a condition is worth joining to the one before it with `and` or `or`. */
 bool suits_merging(const FuncRun *run, Node condition);
 
 /* For each node of a body in normal form, the least id in its subtree. */

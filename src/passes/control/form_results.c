@@ -152,7 +152,7 @@ static bool leads_to_select(const Former *r, Node construct)
             || parent_of(f, exit->node) != construct)
             return false;
         Node value = first_child(f, exit->set);
-        if (!suits_merging(r->run, value) || !may_swap(f, condition_of(f, construct), value))
+        if (!suits_speculation(r->run, value) || !may_swap(f, condition_of(f, construct), value))
             return false;
     }
     return true;

@@ -19,6 +19,10 @@ enum { TAILS_MERGED, BLOCKS_ADDED, HEADS_MERGED };
 /* The comparisons that a function may take. The corpus needs under 2 for a node. */
 enum { STEPS_PER_NODE = 16, SPARE_STEPS = 4096 };
 
+/* Short tails compress better than the branches and blocks that would stand for them: moving them
+ * all to the end takes 0.6% off the corpus, and adds 0.5% after compression. */
+enum { LEAST_GAIN_FROM_MOVING = 64 };
+
 typedef struct Group {
     Tail *tails; /* by rising `last_id` */
     uint32_t count;
@@ -299,7 +303,8 @@ static Sharing best_sharing(Merger *m, const Group *group, const Match *match, b
     int64_t gain = gains[group->count] - match->saving - match->overhead - BLOCK_SIZE;
     if (!ends_abruptly(f, last_child(f, owner)))
         gain -= owner == f->root ? 1 : BRANCH_SIZE;
-    return gain > best.gain ? (Sharing){gain, 0, group->count, owner} : best;
+    int64_t least = m->run->goal.shrink == 2 ? 0 : LEAST_GAIN_FROM_MOVING;
+    return gain > MAX(best.gain, least) ? (Sharing){gain, 0, group->count, owner} : best;
 }
 
 /* Drops the tails that other merges have removed or moved, and rewinds the rest. */

@@ -158,7 +158,7 @@ static bool form_br_if(Branches *s, Node n)
         return false;
     Node value = first_child(f, jump);
     if (value != NO_NODE
-        && !(s->finishing && suits_merging(s->run, value)
+        && !(s->finishing && suits_speculation(s->run, value)
              && may_swap(f, condition_of(f, n), value)))
         return false;
     Node branch = new_br_if(f, label, value, condition_of(f, n));

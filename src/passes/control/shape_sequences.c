@@ -46,19 +46,6 @@ static bool form_else(Branches *s, Node n)
     return count_rewrite(s, ARMS_RESHAPED);
 }
 
-/* (if (i32.eqz C) (then A)) B, where neither falls through  =>  (if C (then B)) A */
-static bool exchange_ways_out(Branches *s, Node n)
-{
-    Body *f = s->f;
-    Node last = last_child(f, parent_of(f, n));
-    if (last == n || negation_cost(f, condition_of(f, n)) >= 0 || !ends_abruptly(f, last)
-        || !ends_abruptly(f, then_arm(f, n)) || !can_move_from(s, n))
-        return false;
-    continue_in_arm(s, n, next_sibling(f, n), last);
-    simplify_conditional(s, n);
-    return true;
-}
-
 /* Whether the `if` at the end of a block is what lets that block go without bytes of its own. */
 static bool will_lend_its_label(Branches *s, Node n)
 {
@@ -144,7 +131,7 @@ static bool simplify_statement(Branches *s, Node n)
     if (op_of(f, n) == BLOCK)
         return inline_continuation(s, n);
     if (op_of(f, n) == IF && else_arm(f, n) == NO_NODE)
-        return form_else(s, n) || branch_around(s, n) || exchange_ways_out(s, n);
+        return form_else(s, n) || branch_around(s, n);
     return is_plain_br_if(f, n) && exchange_targets(s, n);
 }
 
