@@ -79,6 +79,12 @@ int negation_cost(const Body *f, Node condition);
 /* Has a conditional test the opposite, and flips its hint. */
 void negate(Body *f, Node conditional);
 
+/* For a conditional that has come to test something else. */
+static inline void forget_hint(Body *f, Node conditional)
+{
+    pass_on_hints(f, conditional, condition_of(f, conditional), false);
+}
+
 /* Whether an `if` that chooses between these two values would be better as a `select`. */
 bool suits_select(const FuncRun *run, Node condition, Node if_true, Node if_false);
 

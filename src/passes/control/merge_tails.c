@@ -13,10 +13,11 @@
  * Every path runs the same instructions in the same order, and under the same handlers. */
 #include "passes/control/tails.h"
 #include "support/sort.h"
+#include "validate/limits.h"
 
 enum { TAILS_MERGED, BLOCKS_ADDED, HEADS_MERGED };
 
-/* The comparisons that a function may take. The corpus needs under 2 for a node. */
+/* The comparisons that a function may take. Twelve times as many gain under 0.03% on Rust. */
 enum { STEPS_PER_NODE = 16, SPARE_STEPS = 4096 };
 
 /* Short tails compress better than the branches and blocks that would stand for them: moving them
@@ -328,7 +329,8 @@ static void merge_group(Merger *m, Group group)
 {
     const Body *f = m->f;
     refresh_group(m, &group);
-    if (group.count < 2)
+    if (group.count < 2
+        || (m->comparer.is_loose && f->locals.count + MOST_ARGUMENTS > ENGINE_LOCALS))
         return;
     Match match = match_tails(&m->comparer, group.tails, group.count);
     Tail *furthest = NEW_COPY(m->run->scratch, Tail, group.tails, group.count);

@@ -1,6 +1,8 @@
 /* The rules that look at one `if` or `br_if` and what is inside it. */
 #include "passes/control/branches.h"
 
+enum { LEADING_DEPTH = 4 };
+
 static void revisit(Branches *s, Node n)
 {
     VEC_PUSH(s->run->scratch, s->conditionals, n);
@@ -147,6 +149,32 @@ static bool form_select(Branches *s, Node n)
     return count_rewrite(s, SELECTS_FORMED);
 }
 
+static bool can_precede_condition(Branches *s, Node n, Node value)
+{
+    return suits_speculation(s->run, value) && may_swap(s->f, condition_of(s->f, n), value);
+}
+
+/* The tee that `condition` starts with, if `value` gets the local just as that leaves it. */
+static Node leading_tee(const Body *f, Node condition, Node value)
+{
+    if (op_of(f, value) != LOCAL_GET)
+        return NO_NODE;
+    Local local = local_of(f, value);
+    for (uint32_t depth = 0; depth < LEADING_DEPTH && first_child(f, condition) != NO_NODE;
+         depth++) {
+        if (op_of(f, condition) == LOCAL_TEE && local_of(f, condition) == local)
+            return condition;
+        if (op_is_construct(op_of(f, condition)))
+            break;
+        for (Node later = operand(f, condition, 1); later != NO_NODE;
+             later = next_sibling(f, later))
+            if (may_write_local(f, later, local))
+                return NO_NODE;
+        condition = first_child(f, condition);
+    }
+    return NO_NODE;
+}
+
 /* (if C (then (br $l)))    =>  (br_if $l C)
  * (if C (then (br $l V)))  =>  (drop (br_if $l V C)) */
 static bool form_br_if(Branches *s, Node n)
@@ -157,10 +185,15 @@ static bool form_br_if(Branches *s, Node n)
     if (label == NO_LABEL)
         return false;
     Node value = first_child(f, jump);
-    if (value != NO_NODE
-        && !(s->finishing && suits_speculation(s->run, value)
-             && may_swap(f, condition_of(f, n), value)))
+    if (value != NO_NODE && !s->finishing)
         return false;
+    if (value != NO_NODE && !can_precede_condition(s, n, value)) {
+        Node tee = leading_tee(f, condition_of(f, n), value);
+        if (tee == NO_NODE)
+            return false;
+        swap_nodes(f, tee, value);
+        value = tee;
+    }
     Node branch = new_br_if(f, label, value, condition_of(f, n));
     pass_on_hints(f, branch, n, false);
     Node statement = new_drop(f, branch);
@@ -189,7 +222,7 @@ static bool merge_nested(Branches *s, Node n)
         return false;
     Node hole = cut(f, second);
     replace(f, hole, new_binary(f, I32_AND, first, second));
-    replace(f, n, inner);
+    forget_hint(f, replace(f, n, inner));
     *rank_of(s, inner) = *rank_of(s, n);
     return count_rewrite(s, CONDITIONS_MERGED);
 }

@@ -121,6 +121,7 @@ static bool merge_with_next(Branches *s, Node n)
         return false;
     Node first = condition_of(f, n), hole = cut(f, first);
     replace(f, hole, new_binary(f, I32_OR, first, condition_of(f, next)));
+    forget_hint(f, n);
     erase(f, next);
     return count_rewrite(s, CONDITIONS_MERGED);
 }

@@ -42,6 +42,31 @@
     (call $note (i32.const 1))
     (call $notes))
 
+  ;; CHECK-LABEL: (func $early_return_of_tested_value (export "early_return_of_tested_value") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (drop
+  ;; CHECK-NEXT:      (br_if 0
+  ;; CHECK-NEXT:        (local.tee $x (i32.mul (local.get $x) (local.get $x)))
+  ;; CHECK-NEXT:        (i32.gt_u (local.get $x) (i32.const 9))))
+  ;; CHECK-NEXT:    (call $note (local.get $x))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $early_return_of_tested_value (export "early_return_of_tested_value") (param $x i32) (result i32)
+    (if (i32.gt_u (local.tee $x (i32.mul (local.get $x) (local.get $x))) (i32.const 9)) (then (return (local.get $x))))
+    (call $note (local.get $x))
+    (call $notes))
+
+  ;; Left alone: the condition sets the local once more.
+  ;; CHECK-LABEL: (func $early_return_of_later_value (export "early_return_of_later_value") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (if
+  ;; CHECK-NEXT:      (i32.gt_u (local.tee $x (i32.mul (local.get $x) (local.get $x))) (local.tee $x (i32.const 9)))
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (return (local.get $x))))
+  ;; CHECK-NEXT:    (call $note (local.get $x))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $early_return_of_later_value (export "early_return_of_later_value") (param $x i32) (result i32)
+    (if (i32.gt_u (local.tee $x (i32.mul (local.get $x) (local.get $x))) (local.tee $x (i32.const 9))) (then (return (local.get $x))))
+    (call $note (local.get $x))
+    (call $notes))
+
   ;; Left alone: the value may trap.
   ;; CHECK-LABEL: (func $early_return_of_quotient (export "early_return_of_quotient") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (if (local.get $x)
@@ -60,5 +85,9 @@
 (assert_return (invoke "costly_negation" (i32.const 1) (i32.const 1)) (i32.const 12))
 (assert_return (invoke "early_return" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "early_return" (i32.const 1)) (i32.const 7))
+(assert_return (invoke "early_return_of_tested_value" (i32.const 1)) (i32.const 1))
+(assert_return (invoke "early_return_of_tested_value" (i32.const 5)) (i32.const 25))
+(assert_return (invoke "early_return_of_later_value" (i32.const 0)) (i32.const 9))
+(assert_return (invoke "early_return_of_later_value" (i32.const 5)) (i32.const 9))
 (assert_return (invoke "early_return_of_quotient" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "early_return_of_quotient" (i32.const 2)) (i32.const 4))

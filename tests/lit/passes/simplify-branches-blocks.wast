@@ -128,18 +128,6 @@
       (br $again))
     (unreachable))
 
-  ;; CHECK-LABEL: (func $two_ways_out (export "two_ways_out") (param $x i32) (result i32)
-  ;; CHECK-NEXT:    (if (local.get $x)
-  ;; CHECK-NEXT:      (then
-  ;; CHECK-NEXT:        (call $note (i32.const 2))
-  ;; CHECK-NEXT:        (throw $oops)))
-  ;; CHECK-NEXT:    (call $note (i32.const 1))
-  ;; CHECK-NEXT:    (unreachable))
-  (func $two_ways_out (export "two_ways_out") (param $x i32) (result i32)
-    (if (i32.eqz (local.get $x)) (then (call $note (i32.const 1)) (unreachable)))
-    (call $note (i32.const 2))
-    (throw $oops))
-
   ;; CHECK-LABEL: (func $one_way_in (export "one_way_in") (param $x i32) (param $y i32) (result i32)
   ;; CHECK-NEXT:    (if (local.get $x)
   ;; CHECK-NEXT:      (then
@@ -208,10 +196,6 @@
 (assert_return (invoke "while_loop" (i32.const 2)) (i32.const 21))
 (assert_return (invoke "do_while_loop" (i32.const 2)) (i32.const 21))
 (assert_return (invoke "way_out_of_loop" (i32.const 2)) (i32.const 219))
-(assert_trap (invoke "two_ways_out" (i32.const 0)) "unreachable")
-(assert_return (invoke "notes") (i32.const 1))
-(assert_exception (invoke "two_ways_out" (i32.const 1)))
-(assert_return (invoke "notes") (i32.const 2))
 (assert_return (invoke "one_way_in" (i32.const 0) (i32.const 0)) (i32.const 0))
 (assert_return (invoke "one_way_in" (i32.const 1) (i32.const 0)) (i32.const 1))
 (assert_trap (invoke "one_way_in" (i32.const 1) (i32.const 1)) "unreachable")

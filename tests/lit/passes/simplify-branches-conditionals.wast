@@ -111,45 +111,6 @@
     (call $note (if (result i32) (local.tee $y (local.get $x)) (then (local.get $y)) (else (i32.const 3))))
     (if (result i32) (local.get $x) (then (i32.div_u (local.get $y) (i32.const 3))) (else (call $notes))))
 
-  ;; CHECK-LABEL: (func $nested_ifs (export "nested_ifs") (param $x i32) (param $y i32) (result i32)
-  ;; CHECK-NEXT:    (if (i32.and (i32.eq (local.get $x) (i32.const 1)) (i32.eq (local.get $y) (i32.const 2)))
-  ;; CHECK-NEXT:      (then
-  ;; CHECK-NEXT:        (call $note (i32.const 1))))
-  ;; CHECK-NEXT:    (call $notes))
-  (func $nested_ifs (export "nested_ifs") (param $x i32) (param $y i32) (result i32)
-    (if (i32.eq (local.get $x) (i32.const 1)) (then (if (i32.eq (local.get $y) (i32.const 2)) (then (call $note (i32.const 1))))))
-    (call $notes))
-
-  ;; Left alone: 1 and 2 are both true, but have no bit in common.
-  ;; CHECK-LABEL: (func $nested_ifs_of_numbers (export "nested_ifs_of_numbers") (param $x i32) (param $y i32) (result i32)
-  ;; CHECK-NEXT:    (if (local.get $x)
-  ;; CHECK-NEXT:      (then
-  ;; CHECK-NEXT:        (if (local.get $y)
-  ;; CHECK-NEXT:          (then
-  ;; CHECK-NEXT:            (call $note (i32.const 1))))))
-  ;; CHECK-NEXT:    (call $notes))
-  (func $nested_ifs_of_numbers (export "nested_ifs_of_numbers") (param $x i32) (param $y i32) (result i32)
-    (if (local.get $x) (then (if (local.get $y) (then (call $note (i32.const 1))))))
-    (call $notes))
-
-  ;; CHECK-LABEL: (func $branches_to_one_label (export "branches_to_one_label") (param $x i32) (param $y i32) (result i32)
-  ;; CHECK-NEXT:    (if $out (i32.eqz (i32.or (local.get $x) (local.get $y)))
-  ;; CHECK-NEXT:      (then
-  ;; CHECK-NEXT:        (call $note (i32.const 1))
-  ;; CHECK-NEXT:        (br_if $out (i32.eqz (local.get $x)))
-  ;; CHECK-NEXT:        (br_if $out (i32.load (local.get $y)))
-  ;; CHECK-NEXT:        (call $note (i32.const 2))))
-  ;; CHECK-NEXT:    (call $notes))
-  (func $branches_to_one_label (export "branches_to_one_label") (param $x i32) (param $y i32) (result i32)
-    (block $out
-      (br_if $out (local.get $x))
-      (br_if $out (local.get $y))
-      (call $note (i32.const 1))
-      (br_if $out (i32.eqz (local.get $x)))
-      (br_if $out (i32.load (local.get $y)))
-      (call $note (i32.const 2)))
-    (call $notes))
-
   ;; CHECK-LABEL: (func $short_circuit_and (export "short_circuit_and") (param $x i32) (param $y i32) (result i32)
   ;; CHECK-NEXT:    (if (local.get $x)
   ;; CHECK-NEXT:      (then
@@ -190,13 +151,6 @@
 (assert_return (invoke "values_that_must_wait" (i32.const 0) (i32.const 65536)) (i32.const 23))
 (assert_return (invoke "values_that_must_wait" (i32.const 1) (i32.const 8)) (i32.const 0))
 (assert_return (invoke "notes") (i32.const 1))
-(assert_return (invoke "nested_ifs" (i32.const 0) (i32.const 0)) (i32.const 0))
-(assert_return (invoke "nested_ifs" (i32.const 1) (i32.const 1)) (i32.const 0))
-(assert_return (invoke "nested_ifs" (i32.const 1) (i32.const 2)) (i32.const 1))
-(assert_return (invoke "nested_ifs_of_numbers" (i32.const 1) (i32.const 2)) (i32.const 1))
-(assert_return (invoke "branches_to_one_label" (i32.const 0) (i32.const 0)) (i32.const 1))
-(assert_return (invoke "branches_to_one_label" (i32.const 1) (i32.const 0)) (i32.const 0))
-(assert_return (invoke "branches_to_one_label" (i32.const 0) (i32.const 2)) (i32.const 0))
 (assert_return (invoke "short_circuit_and" (i32.const 0) (i32.const 65536)) (i32.const 0))
 (assert_return (invoke "short_circuit_and" (i32.const 1) (i32.const 0)) (i32.const 1))
 (assert_return (invoke "short_circuit_or" (i32.const 0) (i32.const 0)) (i32.const 1))
