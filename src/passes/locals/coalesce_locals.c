@@ -4,9 +4,8 @@
  *     (local.set $x (i32.const 0))    =>   nothing, if $x is still as the call left it
  *
  * First the two sides of each copy are joined, unless one is set while the other is live with a
- * different value (Chaitin's test). Then the groups are packed into slots in order of their start,
- * which gives like code like numbers. A local that the stack scheduler will remove stays alone.
- * Near linear in the size of the live ranges. */
+ * different value (Chaitin's test). Then the groups are packed into slots. A local that the stack
+ * scheduler will remove stays alone. Near linear in the size of the live ranges. */
 #include "analysis/schedule.h"
 #include "passes/locals/slots.h"
 #include "passes/plan.h"
@@ -17,8 +16,6 @@ enum { COPIES_REMOVED, ZEROS_REMOVED, LOCALS_REMOVED };
 
 /* Sets and spans that joining may look at, for each node of the function. */
 enum { JOIN_BUDGET_PER_NODE = 64 };
-
-enum { ONE_BYTE_INDICES = 128 };
 
 typedef struct Coalescer {
     FuncRun *run;
@@ -149,76 +146,41 @@ static void join_copies(Coalescer *c)
     }
 }
 
-/* Gives each group's first local a slot in `map`. */
-static Slots assign_slots(Coalescer *c, Local *map)
+/* Even a parameter that is never read is not zero on entry. */
+static LiveRange with_entry(Arena *arena, LiveRange range)
 {
-    const Body *f = c->body;
-    Slots slots = {.arena = c->scratch};
-    Keyed *order = NEW_UNSET(c->scratch, Keyed, f->locals.count);
-    uint32_t count = 0;
-    for (Local local = 0; local < f->locals.count; local++) {
-        const LiveRange *range = &c->ranges[local];
-        map[local] = NO_LOCAL;
-        if (local < f->param_count) {
-            /* Even a parameter that is never read is not zero on entry. */
-            LiveRange held = {0};
-            extend_range(c->scratch, &held, (Span){ENTRY_POINT, ENTRY_POINT + 1});
-            VEC_FOR (Span, span, *range)
-                extend_range(c->scratch, &held, *span);
-            map[local] = open_slot(&slots, local_at(f, local)->type, &held);
-        } else if (range->count && partition_find(c->groups, local) == local
-                   && !stays_on_stack(c, local)) {
-            order[count++] = (Keyed){range->items[0].start, local};
-        }
-    }
-    sort_keyed(c->scratch, order, count);
-    for (uint32_t i = 0; i < count; i++) {
-        Local local = order[i].value;
-        map[local] = find_slot(&slots, local_at(f, local)->type, &c->ranges[local]);
-    }
-    return slots;
-}
-
-/* The number of each slot. One declaration serves all neighbours of a type, so slots go by type,
- * within the busiest that can have one-byte indices and within the rest. */
-static Local *number_slots(const Coalescer *c, Slots *slots)
-{
-    uint32_t params = c->body->param_count;
-    uint32_t count = slots->all.count - params;
-    Keyed *order = NEW_UNSET(c->scratch, Keyed, count);
-    for (uint32_t i = 0; i < count; i++)
-        order[i] = (Keyed){~slots->all.items[params + i].accesses, params + i};
-    sort_keyed(c->scratch, order, count);
-    for (uint32_t i = 0; i < count; i++) {
-        uint64_t is_long = params + i >= ONE_BYTE_INDICES;
-        order[i].key = is_long << 32 | slots->all.items[order[i].value].type;
-    }
-    sort_keyed(c->scratch, order, count);
-
-    Local *numbers = NEW_UNSET(c->scratch, Local, slots->all.count);
-    for (uint32_t i = 0; i < slots->all.count; i++)
-        numbers[i < params ? i : order[i - params].value] = i;
-    return numbers;
+    LiveRange held = {0};
+    extend_range(arena, &held, (Span){ENTRY_POINT, ENTRY_POINT + 1});
+    VEC_FOR (Span, span, range)
+        extend_range(arena, &held, *span);
+    return held;
 }
 
 static bool renumber(Coalescer *c)
 {
     Body *f = c->body;
-    Local *map = NEW_UNSET(c->scratch, Local, f->locals.count);
-    Slots slots = assign_slots(c, map);
+    Local *map = NEW_UNSET(c->scratch, Local, f->locals.count); /* to a tenant, at first */
+    VEC(Tenant) tenants = {0};
     for (Local local = 0; local < f->locals.count; local++) {
-        map[local] = map[partition_find(c->groups, local)];
+        const LocalData *data = local_at(f, local);
+        Local first = partition_find(c->groups, local);
+        LiveRange range = c->ranges[local];
+        range = local < f->param_count ? with_entry(c->scratch, range) : range;
+        map[local] = first == local ? NO_LOCAL : map[first];
+        if (first == local && range.count && !stays_on_stack(c, local)) {
+            map[local] = tenants.count;
+            VEC_PUSH(c->scratch, tenants, (Tenant){.type = data->type, .range = range});
+        }
         if (map[local] != NO_LOCAL)
-            slots.all.items[map[local]].accesses +=
-                local_at(f, local)->gets + local_at(f, local)->sets;
+            tenants.items[map[local]].accesses += data->gets + data->sets;
     }
 
-    const Local *numbers = number_slots(c, &slots);
-    uint32_t count = slots.all.count;
+    uint32_t points = point_after(VEC_LAST(c->cfg.blocks).end);
+    uint32_t count = assign_slots(c->scratch, tenants.items, tenants.count, f->param_count, points);
     bool changed = false;
     for (Local local = 0; local < f->locals.count; local++) {
         if (map[local] != NO_LOCAL)
-            map[local] = numbers[map[local]];
+            map[local] = tenants.items[map[local]].slot;
         else if (local_at(f, local)->gets + local_at(f, local)->sets > 0)
             map[local] = count++;
         changed |= map[local] != local;

@@ -28,8 +28,8 @@
 
   ;; Left alone: each is set while the other is still wanted.
   ;; CHECK-LABEL: (func $swap (export "swap") (param $a i32) (param $n i32) (result i32)
-  ;; CHECK-NEXT:    (local $b i32)
   ;; CHECK-NEXT:    (local $old i32)
+  ;; CHECK-NEXT:    (local $b i32)
   ;; CHECK-NEXT:    (loop $again
   ;; CHECK-NEXT:      (i32.store (i32.const 0) (local.tee $old (local.get $a)))
   ;; CHECK-NEXT:      (local.set $a (local.get $b))
@@ -82,8 +82,8 @@
 
   ;; Locals of a type end up next to each other.
   ;; CHECK-LABEL: (func $by_type (export "by_type") (result i64)
-  ;; CHECK-NEXT:    (local $a i64)
   ;; CHECK-NEXT:    (local $c i64)
+  ;; CHECK-NEXT:    (local $a i64)
   ;; CHECK-NEXT:    (local $b f32)
   ;; CHECK-NEXT:    (i64.store (i32.const 0) (local.tee $a (i64.const 1)))
   ;; CHECK-NEXT:    (f32.store (i32.const 0) (local.tee $b (f32.const 2)))
