@@ -23,6 +23,9 @@ static const uint8_t least_saving[] = {8, 24, 0};
 /* No header is shorter than this. */
 enum { LEAST_HEADER_SIZE = 5 };
 
+/* What a stored size leaves out: the body's own size, and its declarations of locals. */
+enum { BODY_OVERHEAD = 8 };
+
 /* What cutting before run `i` saves over joining it to the one before. */
 static int64_t saving_at(const Image *image, Runs runs, uint32_t i)
 {
@@ -33,13 +36,18 @@ static int64_t saving_at(const Image *image, Runs runs, uint32_t i)
     return (int64_t)gap - segment_header_size(image, run.start, shorter);
 }
 
+static uint32_t header_penalty(Goal goal)
+{
+    return least_saving[MIN(goal.shrink, COUNT_OF(least_saving) - 1)];
+}
+
 /* Joins runs across all gaps but those that are most worth a cut. */
 static Runs join_runs(ModuleRun *run, const Image *image, Runs runs, uint32_t most)
 {
     VEC(Keyed) cuts = {0};
     for (uint32_t i = 1; i < runs.count; i++) {
         int64_t saving = saving_at(image, runs, i);
-        if (saving > least_saving[MIN(run->goal.shrink, COUNT_OF(least_saving) - 1)])
+        if (saving > header_penalty(run->goal))
             VEC_PUSH(run->arena, cuts, (Keyed){~(uint64_t)saving, i});
     }
     if (cuts.count >= most) {
@@ -59,9 +67,29 @@ static Runs join_runs(ModuleRun *run, const Image *image, Runs runs, uint32_t mo
     return joined;
 }
 
-static bool pack_image(ModuleRun *run, const Image *image, uint32_t *spare_segments)
+/* What all memories together may still add. */
+typedef struct Spare {
+    uint32_t segments;
+    uint64_t bytes;
+} Spare;
+
+/* Joining segments for a smaller download may use up half of what the code has lost, so that the
+ * module still does not grow. */
+static Spare find_spare(ModuleRun *run)
 {
-    uint32_t most = image->segments.count + *spare_segments;
+    const Module *module = run->module;
+    uint64_t before = module->sections[SECTION_CODE].size;
+    uint64_t now = 0;
+    VEC_FOR (const Function, function, module->functions)
+        now += item_is_defined(&function->item) ? function->stored->size + BODY_OVERHEAD : 0;
+    uint32_t count = items_in_order(run->arena, module, SPACE_DATA).count;
+    return (Spare){ENGINE_DATA_SEGMENTS - MIN(count, ENGINE_DATA_SEGMENTS),
+                   (before - MIN(now, before)) / 2};
+}
+
+static bool pack_image(ModuleRun *run, const Image *image, Spare *spare)
+{
+    uint32_t most = image->segments.count + spare->segments;
     Runs runs = find_runs(run->arena, image, LEAST_HEADER_SIZE);
     if (image->starts_as_zeros)
         runs = join_runs(run, image, runs, most);
@@ -70,7 +98,9 @@ static bool pack_image(ModuleRun *run, const Image *image, uint32_t *spare_segme
     VEC_FOR (Run, each, runs)
         size += segment_header_size(image, each->start, each->end - each->start)
                 + (each->end - each->start);
-    if (size >= image->encoded_size)
+    uint64_t growth = size - MIN(size, image->encoded_size);
+    uint64_t fewer = image->segments.count - MIN(runs.count, image->segments.count);
+    if (size >= image->encoded_size + fewer * header_penalty(run->goal) || growth > spare->bytes)
         return false;
 
     Module *module = run->module;
@@ -78,7 +108,7 @@ static bool pack_image(ModuleRun *run, const Image *image, uint32_t *spare_segme
     VEC_FOR (Run, each, runs)
         add_segment(module, image, each->start, image_bytes(module->arena, image, *each));
     replace_segments(run->arena, module, image, first_new);
-    *spare_segments = most - runs.count;
+    *spare = (Spare){most - runs.count, spare->bytes - growth};
     run->counters[COUNT_REMOVED] += image->segments.count;
     run->counters[COUNT_ADDED] += runs.count;
     return true;
@@ -118,13 +148,12 @@ static bool pack_data(ModuleRun *run)
     uint32_t passive = pack_passive(run, &census);
     run->counters[COUNT_PASSIVE] += passive;
 
-    uint32_t count = items_in_order(run->arena, module, SPACE_DATA).count;
-    uint32_t spare_segments = count < ENGINE_DATA_SEGMENTS ? ENGINE_DATA_SEGMENTS - count : 0;
+    Spare spare = find_spare(run);
     bool changed = passive > 0;
     Images images = find_images(run->arena, module, &census);
     for (MemoryId id = 0; id < module->memories.count; id++)
         if (images.of[id].segments.count > 0)
-            changed |= pack_image(run, &images.of[id], &spare_segments);
+            changed |= pack_image(run, &images.of[id], &spare);
     return changed;
 }
 
