@@ -109,7 +109,7 @@ bool inline_continuation(Branches *s, Node block);
 
 /* shape_tables.c */
 
-void simplify_table(Branches *s, Node table);
+void simplify_table(Branches *s, Node n);
 
 /* Turns the run of comparisons that ends with `last` into a table or tests of ranges. Returns the
  * first statement that has taken its place, or NO_NODE. */

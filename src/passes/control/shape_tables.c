@@ -207,6 +207,7 @@ void simplify_table(Branches *s, Node n)
     Instr instr = instr_of(f, n);
     Node index = last_child(f, n);
     bool has_value = only_child(f, n) == NO_NODE;
+    assert(instr.list);
     Label fallback = instr.list[instr.count - 1];
     uint32_t end = instr.count - 1;
     while (end > 0 && instr.list[end - 1] == fallback)

@@ -118,6 +118,7 @@ static Label decide(Branches *s, Node branch, uint32_t value)
     if (op_of(f, branch) == BR_IF)
         return value ? label_of(f, branch) : plain_jump_target(f, next_sibling(f, branch));
     Instr table = instr_of(f, branch);
+    assert(table.list);
     return table.list[MIN(value, table.count - 1)];
 }
 
