@@ -14,16 +14,17 @@ void continue_in_arm(Branches *s, Node n, Node first, Node last)
 }
 
 /* Whether an `else` is better than the jump that ends the first arm of `n`. It is a byte shorter
- * than a `br`, and against a `return` it pays only by what it leads to. */
+ * than a `br`, and may save an `eqz`. But merge-tails does more with paths that end in jumps, so
+ * until it is done, the `else` has to lead to a `select`. */
 static bool prefers_else(Branches *s, Node n, Node jump, Node last)
 {
     const Body *f = s->f;
-    if (op_of(f, jump) == BR)
-        return true;
     Node condition = condition_of(f, n);
-    return negation_cost(f, condition) < ends_abruptly(f, last)
-           || (only_child(f, then_arm(f, n)) == jump && next_sibling(f, n) == last
-               && suits_select(s->run, condition, first_child(f, jump), last));
+    if (s->finishing
+        && (op_of(f, jump) == BR || negation_cost(f, condition) < ends_abruptly(f, last)))
+        return true;
+    return only_child(f, then_arm(f, n)) == jump && next_sibling(f, n) == last
+           && suits_select(s->run, condition, first_child(f, jump), last);
 }
 
 /* (if C (then A (br $l))) B, where the end of B leads to $l  =>  (if C (then A) (else B)) */

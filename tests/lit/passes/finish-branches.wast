@@ -33,6 +33,37 @@
     (if (local.get $x) (then (call $note (i32.const 1)) (if (local.get $y) (then (call $note (i32.const 2))))))
     (call $notes))
 
+  ;; CHECK-LABEL: (func $chain_of_cases (export "chain_of_cases") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (if (local.get $x)
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (if (i32.eq (local.get $x) (i32.const 1))
+  ;; CHECK-NEXT:          (then
+  ;; CHECK-NEXT:            (call $note (i32.const 2)))
+  ;; CHECK-NEXT:          (else
+  ;; CHECK-NEXT:            (call $note (i32.const 3)))))
+  ;; CHECK-NEXT:      (else
+  ;; CHECK-NEXT:        (call $note (i32.const 1))))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $chain_of_cases (export "chain_of_cases") (param $x i32) (result i32)
+    (block $out
+      (if (i32.eqz (local.get $x)) (then (call $note (i32.const 1)) (br $out)))
+      (if (i32.eq (local.get $x) (i32.const 1)) (then (call $note (i32.const 2)) (br $out)))
+      (call $note (i32.const 3)))
+    (call $notes))
+
+  ;; CHECK-LABEL: (func $return_behind_negation (export "return_behind_negation") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (if (result i32) (local.get $x)
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (call $note (i32.const 2))
+  ;; CHECK-NEXT:        (call $notes))
+  ;; CHECK-NEXT:      (else
+  ;; CHECK-NEXT:        (call $note (i32.const 1))
+  ;; CHECK-NEXT:        (call $notes))))
+  (func $return_behind_negation (export "return_behind_negation") (param $x i32) (result i32)
+    (if (i32.eqz (local.get $x)) (then (call $note (i32.const 1)) (return (call $notes))))
+    (call $note (i32.const 2))
+    (call $notes))
+
   ;; CHECK-LABEL: (func $early_return (export "early_return") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (drop (br_if 0 (i32.const 7) (local.get $x)))
   ;; CHECK-NEXT:    (call $note (i32.const 1))
@@ -83,6 +114,11 @@
 (assert_return (invoke "if_at_end_of_arm" (i32.const 1) (i32.const 1)) (i32.const 1))
 (assert_return (invoke "costly_negation" (i32.const 1) (i32.const 0)) (i32.const 1))
 (assert_return (invoke "costly_negation" (i32.const 1) (i32.const 1)) (i32.const 12))
+(assert_return (invoke "chain_of_cases" (i32.const 0)) (i32.const 1))
+(assert_return (invoke "chain_of_cases" (i32.const 1)) (i32.const 2))
+(assert_return (invoke "chain_of_cases" (i32.const 2)) (i32.const 3))
+(assert_return (invoke "return_behind_negation" (i32.const 0)) (i32.const 1))
+(assert_return (invoke "return_behind_negation" (i32.const 1)) (i32.const 2))
 (assert_return (invoke "early_return" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "early_return" (i32.const 1)) (i32.const 7))
 (assert_return (invoke "early_return_of_tested_value" (i32.const 1)) (i32.const 1))

@@ -61,14 +61,15 @@
     (call $note (block $out (result i32) (drop (br_if $out (local.tee $x (i32.const 1)) (local.get $x))) (call $note (i32.const 2)) (i32.const 3)))
     (call $notes))
 
+  ;; The second jump stays for merge-tails to see; finish-branches makes an `else` of it.
   ;; CHECK-LABEL: (func $chain_of_cases (export "chain_of_cases") (param $x i32) (result i32)
-  ;; CHECK-NEXT:    (if (local.get $x)
+  ;; CHECK-NEXT:    (if $out (local.get $x)
   ;; CHECK-NEXT:      (then
   ;; CHECK-NEXT:        (if (i32.eq (local.get $x) (i32.const 1))
   ;; CHECK-NEXT:          (then
-  ;; CHECK-NEXT:            (call $note (i32.const 2)))
-  ;; CHECK-NEXT:          (else
-  ;; CHECK-NEXT:            (call $note (i32.const 3)))))
+  ;; CHECK-NEXT:            (call $note (i32.const 2))
+  ;; CHECK-NEXT:            (br $out)))
+  ;; CHECK-NEXT:        (call $note (i32.const 3)))
   ;; CHECK-NEXT:      (else
   ;; CHECK-NEXT:        (call $note (i32.const 1))))
   ;; CHECK-NEXT:    (call $notes))

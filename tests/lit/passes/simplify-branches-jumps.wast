@@ -96,14 +96,14 @@
     (call $notes))
 
   ;; CHECK-LABEL: (func $jump_to_trap (export "jump_to_trap") (param $x i32) (result i32)
-  ;; CHECK-NEXT:    (if (i32.eq (local.get $x) (i32.const 1))
+  ;; CHECK-NEXT:    (if (i32.ne (local.get $x) (i32.const 1))
   ;; CHECK-NEXT:      (then
-  ;; CHECK-NEXT:        (unreachable)))
-  ;; CHECK-NEXT:    (if (local.get $x)
-  ;; CHECK-NEXT:      (then
-  ;; CHECK-NEXT:        (call $note (i32.const 1))
-  ;; CHECK-NEXT:        (unreachable)))
-  ;; CHECK-NEXT:    (i32.const 0))
+  ;; CHECK-NEXT:        (if (local.get $x)
+  ;; CHECK-NEXT:          (then
+  ;; CHECK-NEXT:            (call $note (i32.const 1))
+  ;; CHECK-NEXT:            (unreachable)))
+  ;; CHECK-NEXT:        (return (i32.const 0))))
+  ;; CHECK-NEXT:    (unreachable))
   (func $jump_to_trap (export "jump_to_trap") (param $x i32) (result i32)
     (block $trap
       (br_if $trap (i32.eq (local.get $x) (i32.const 1)))
@@ -182,14 +182,14 @@
   ;; Left alone: the flag is set again on the way.
   ;; CHECK-LABEL: (func $unknown_flag (export "unknown_flag") (param $x i32) (param $y i32) (result i32)
   ;; CHECK-NEXT:    (local $flag i32)
-  ;; CHECK-NEXT:    (if (i32.eqz (local.get $y))
+  ;; CHECK-NEXT:    (if $test (i32.eqz (local.get $y))
   ;; CHECK-NEXT:      (then
   ;; CHECK-NEXT:        (if (local.get $x)
   ;; CHECK-NEXT:          (then
   ;; CHECK-NEXT:            (local.set $flag (i32.const 5))
-  ;; CHECK-NEXT:            (call $note (local.tee $flag (local.get $x))))
-  ;; CHECK-NEXT:          (else
-  ;; CHECK-NEXT:            (call $note (i32.const 2))))))
+  ;; CHECK-NEXT:            (call $note (local.tee $flag (local.get $x)))
+  ;; CHECK-NEXT:            (br $test)))
+  ;; CHECK-NEXT:        (call $note (i32.const 2))))
   ;; CHECK-NEXT:    (if (i32.ne (local.get $flag) (i32.const 5))
   ;; CHECK-NEXT:      (then
   ;; CHECK-NEXT:        (call $note (i32.const 3))))
