@@ -6,7 +6,7 @@
 #include "support/pool.h"
 
 /* A valid binary in which every call ends. A portable one leaves nothing to an engine's choice, and
- * imports only functions of numbers, each named for its result, so JavaScript can run it. */
+ * imports only functions of numbers, so JavaScript can run it. */
 Bytes random_module(Arena *arena, Pool *pool, uint64_t seed, bool is_portable);
 
 /* Makes `code` the body of a function that has no tree. */

@@ -48,21 +48,21 @@ static void choose_features(Gen *g)
 }
 
 /* Imports have the lowest ids, so the item at `id` can be one only if the last one is. */
-static Item new_item(Gen *g, Space space, const char *name, bool is_import)
+static Item new_item(Gen *g, Space space, bool is_import)
 {
     Module *module = g->module;
     uint32_t id = item_count(module, space);
     is_import &= id == 0 || item_at(module, space, id - 1)->imported;
     if (is_import)
         VEC_PUSH(g->arena, module->imports,
-                 (Import){bytes_of("env"), bytes_of(arena_format(g->arena, "%s.%u", name, id)),
+                 (Import){bytes_of("env"), bytes_of(arena_format(g->arena, "%s.%u", space_name(space), id)),
                           space, id});
     return (Item){.imported = is_import};
 }
 
 static Item new_state(Gen *g, Space space)
 {
-    return new_item(g, space, space_name(space), one_in(g, 4) && !g->is_portable);
+    return new_item(g, space, one_in(g, 4) && !g->is_portable);
 }
 
 static void add_export(Gen *g, Space space, uint32_t id)
@@ -84,8 +84,7 @@ static FuncId add_function(Gen *g, TypeId type, bool is_import)
     TypeList params = def_of(g, type)->params, results = def_of(g, type)->results;
     is_import &= !g->is_portable
                  || (has_only_numbers(params) && has_only_numbers(results) && results.count < 2);
-    const char *name = results.count == 0 ? "void" : results.items[0] == TYPE_I64 ? "i64" : "value";
-    Function function = {new_item(g, SPACE_FUNC, name, is_import), type, .effects = FX_CALL};
+    Function function = {new_item(g, SPACE_FUNC, is_import), type, .effects = FX_CALL};
     function.is_exact =
         function.item.imported && has(g, FEATURE_CUSTOM_DESCRIPTORS) && one_in(g, 2);
     VEC_PUSH(g->arena, g->module->functions, function);
