@@ -41,7 +41,7 @@ Strings random_flags(Arena *arena, uint64_t seed, bool is_portable)
     if (kind >= 12) {
         uint32_t count = 1 + random_below(&random, kind < 18 ? 2 : MOST_NAMED_PASSES);
         while (count-- > 0)
-            VEC_PUSH(arena, flags, random_pass(arena, &random, kind == 31 && !is_portable));
+            VEC_PUSH(arena, flags, random_pass(arena, &random, kind >= 30 && !is_portable));
     }
     if (kind < 13) {
         VEC_PUSH(arena, flags, levels[random_below(&random, COUNT_OF(levels))]);

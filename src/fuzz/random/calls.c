@@ -63,7 +63,7 @@ static bool gen_call_indirect(Gen *g, TypeId type, bool is_tail)
     bool is_blind = dares(g);
     if (!gen_fits(g, table->type, ref_type(HEAP_FUNC, true)) || (slot == NO_ID && !is_blind))
         return false;
-    if (is_blind) {
+    if (is_blind || one_in(g, 8)) {
         gen_small(g, table->limits.address, (uint32_t)table->limits.min + 1);
     } else {
         gen_integer(g, table->limits.address, slot);

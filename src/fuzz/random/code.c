@@ -24,7 +24,9 @@ static const struct {
     {make_pointer_set, NONE, 2, 0, 0},
     {make_global_get, ONE, 3, 0, 0},
     {make_global_set, NONE, 4, 0, 0},
-    {make_sink, NONE, 10, 0, 0},
+    {make_global_update, NONE, 2, 0, 0},
+    {make_sink, NONE, 8, 0, 0},
+    {make_drop, NONE, 3, 0, 0},
     {make_accesses, NONE | NUMBER, 6, 0, 0},
     {make_memory_op, NONE, 2, 0, 0},
     {make_table_op, NONE, 2, 0, 0},
@@ -47,6 +49,7 @@ static const struct {
     {make_reference, REF, 16, 0, 0},
     {make_field_get, ONE, 12, 0, FEATURE_GC},
     {make_field_set, NONE, 10, 0, FEATURE_GC},
+    {make_local_object, NONE, 6, 0, FEATURE_GC},
     {make_array_op, NONE, 2, 0, FEATURE_GC},
     {make_query, NONE | NUMBER, 5, 0, FEATURE_REFERENCE_TYPES},
     {make_cast, REF, 8, 0, FEATURE_GC},
@@ -270,20 +273,6 @@ static void use_fuel(Gen *g)
     gen_op(g, I32_CONST, 1);
     gen_op(g, I32_ADD, 0);
     gen_op(g, GLOBAL_SET, g->fuel);
-}
-
-/* An integer that no pass can know, and that is often small. */
-static void gen_unknown(Gen *g, Type type)
-{
-    gen_op(g, GLOBAL_GET, g->digest);
-    gen_op(g, I32_CONST, below(g, 30));
-    gen_op(g, one_in(g, 2) ? I32_ROTR : I32_SHR_S, 0);
-    if (one_in(g, 2)) {
-        gen_op(g, I32_CONST, 2 + below(g, 8));
-        gen_op(g, I32_REM_S, 0);
-    }
-    if (type == TYPE_I64)
-        gen_op(g, I64_EXTEND_I32_S, 0);
 }
 
 /* Locals that all held zero would leave little for the later passes. */

@@ -15,6 +15,7 @@
 #include "support/random.h"
 
 enum {
+    CROWD = 130,
     MOST_LOCALS = 64,    /* a bit each */
     POINTER_COUNT = 2,   /* locals that mostly hold good addresses */
     MOST_LOOP_DEPTH = 3, /* each has a local that only its loop sets */
@@ -51,6 +52,7 @@ typedef struct Gen {
     Module *module;
     Features features;
     bool is_portable;
+    bool is_crowded; /* with so many items that some indices take two bytes */
 
     Random random, noise;
     uint32_t size;  /* about how many more instructions the part at hand may have */
@@ -147,7 +149,7 @@ void gen_leaf(Gen *g, Type want);
 void gen_sink(Gen *g, Type have);
 void gen_observe(Gen *g, Type have);
 Maker make_leaf, make_local_set, make_copies, make_pointer_set, make_global_get, make_global_set,
-    make_sink, make_select;
+    make_sink, make_select, make_drop, make_global_update;
 
 /* types.c */
 void gen_types(Gen *g);
@@ -165,6 +167,7 @@ void gen_float(Gen *g, Type type, double value);
 void gen_number(Gen *g, Type type);
 void gen_settle_nans(Gen *g, Op op);
 void gen_small(Gen *g, Type type, uint32_t bound); /* below `bound`, unless it dares */
+void gen_unknown(Gen *g, Type type);
 void gen_condition(Gen *g);
 Maker make_operation, make_algebra, make_condition, make_wide;
 
@@ -192,9 +195,12 @@ bool gen_tail_call(Gen *g);
 bool gen_throw(Gen *g);
 Maker make_call, make_try_table, make_try, make_resume, make_suspend;
 
+/* hints.c */
+Bytes gen_hints(Gen *g, Pool *pool, Bytes binary);
+
 /* references.c */
 void gen_reference(Gen *g, Type want); /* needs no local */
-Maker make_reference, make_field_get, make_field_set, make_array_op, make_query, make_cast,
-    make_branch_on;
+Maker make_reference, make_field_get, make_field_set, make_local_object, make_array_op, make_query,
+    make_cast, make_branch_on;
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "io/write.h"
 
-enum { PAGE_SIZE = 1 << DEFAULT_PAGE_SHIFT, LONGEST_SEGMENT = 96 };
+enum { PAGE_SIZE = 1 << DEFAULT_PAGE_SHIFT, LONGEST_SEGMENT = 96, LONGEST_SPARSE_SEGMENT = 8192 };
 
 /* A feature, how rare it is, and what it brings along. */
 static const struct {
@@ -53,10 +53,12 @@ static Item new_item(Gen *g, Space space, bool is_import)
     Module *module = g->module;
     uint32_t id = item_count(module, space);
     is_import &= id == 0 || item_at(module, space, id - 1)->imported;
+    uint32_t name = one_in(g, 3) ? 0 : id; /* like imports of one name are one object */
     if (is_import)
         VEC_PUSH(g->arena, module->imports,
-                 (Import){bytes_of("env"), bytes_of(arena_format(g->arena, "%s.%u", space_name(space), id)),
-                          space, id});
+                 (Import){bytes_of("env"),
+                          bytes_of(arena_format(g->arena, "%s.%u", space_name(space), name)), space,
+                          id});
     return (Item){.imported = is_import};
 }
 
@@ -104,6 +106,8 @@ static void add_functions(Gen *g)
     }
     for (uint32_t count = below(g, 3); count > 0; count--)
         add_function(g, PICK_IN(g, g->signatures), true);
+    for (uint32_t count = g->is_crowded ? CROWD : 0; count > 0; count--)
+        add_function(g, PICK_IN(g, g->signatures), count > CROWD / 2);
     VEC_FOR (uint32_t, type, g->signatures)
         for (uint32_t count = one_in(g, 2) ? 1 : 1 + below(g, 3); count > 0; count--)
             add_function(g, *type, false);
@@ -143,7 +147,7 @@ static GlobalId add_counter(Gen *g, uint32_t start)
 
 static void add_globals(Gen *g)
 {
-    for (uint32_t count = below(g, 6); count > 0; count--) {
+    for (uint32_t count = g->is_crowded ? CROWD : below(g, 6); count > 0; count--) {
         Global global = {.item = new_state(g, SPACE_GLOBAL)};
         global.type = gen_type(g);
         global.is_mutable =
@@ -189,8 +193,8 @@ static ConstExpr new_offset(Gen *g, Type type, uint32_t offset)
 static Bytes new_bytes(Gen *g)
 {
     Buffer out = {.arena = g->arena};
-    bool is_long = one_in(g, 16);
-    for (uint32_t size = below(g, is_long ? 24 * LONGEST_SEGMENT : LONGEST_SEGMENT);
+    bool is_long = one_in(g, 32) && !has(g, FEATURE_CUSTOM_PAGE_SIZES);
+    for (uint32_t size = below(g, is_long ? LONGEST_SPARSE_SEGMENT : LONGEST_SEGMENT);
          out.size < size;) {
         bool is_zero = one_in(g, 2);
         for (uint32_t run = 1 + below(g, one_in(g, 3) ? 24 : 4); run > 0; run--)
@@ -298,7 +302,10 @@ static void add_bodies(Gen *g)
         g->random = module_random;
         if (size == 0 || function[-1].type != function->type || one_in(g, 2)) {
             own.state = random_next(&g->random);
-            size = id + 1 == count ? 16 + below(g, 64) : PICK(g, sizes);
+            size = id + 1 == count ? 16 + below(g, 64)
+                   : g->is_crowded ? 1 + below(g, 6)
+                                   : PICK(g, sizes);
+            size *= one_in(g, 128) ? 8 : 1;
             callable = id;
         }
         module_random = g->random;
@@ -352,7 +359,7 @@ static void add_exports(Gen *g)
 Bytes random_module(Arena *arena, Pool *pool, uint64_t seed, bool is_portable)
 {
     static const uint16_t repeats[] = {2, 3, 4, 8}, noises[] = {6, 16, 64, 1000},
-                          risks[] = {16, 64, 256, 256};
+                          risks[] = {8, 24, 64, 256};
     Arena *own = arena_new(arena->context);
     Gen gen = {own, module_new(own), .is_portable = is_portable, .random = {seed}}, *g = &gen;
     g->random.state = random_next(&g->random);
@@ -362,6 +369,7 @@ Bytes random_module(Arena *arena, Pool *pool, uint64_t seed, bool is_portable)
     g->noise_rate = PICK(g, noises);
     g->risk_rate = PICK(g, risks);
 
+    g->is_crowded = one_in(g, 256);
     choose_features(g);
     gen_choose_makers(g);
     gen_types(g);
@@ -371,7 +379,10 @@ Bytes random_module(Arena *arena, Pool *pool, uint64_t seed, bool is_portable)
     add_bodies(g);
     add_exports(g);
     g->module->features = g->module->used_features = g->features;
-    Bytes bytes = write_module(arena, pool, g->module, &(WriteOptions){0}).bytes;
+    Bytes bytes = write_module(own, pool, g->module, &(WriteOptions){0}).bytes;
+    if (one_in(g, 8))
+        bytes = gen_hints(g, pool, bytes);
+    bytes.data = NEW_COPY(arena, uint8_t, bytes.data, bytes.size);
     arena_free(own);
     return bytes;
 }

@@ -142,6 +142,20 @@ void gen_number(Gen *g, Type type)
     }
 }
 
+/* An integer that no pass can know, and that is often small. */
+void gen_unknown(Gen *g, Type type)
+{
+    gen_op(g, GLOBAL_GET, g->digest);
+    gen_op(g, I32_CONST, below(g, 30));
+    gen_op(g, one_in(g, 2) ? I32_ROTR : I32_SHR_S, 0);
+    if (one_in(g, 2)) {
+        gen_op(g, I32_CONST, 2 + below(g, 8));
+        gen_op(g, I32_REM_S, 0);
+    }
+    if (type == TYPE_I64)
+        gen_op(g, I64_EXTEND_I32_S, 0);
+}
+
 void gen_small(Gen *g, Type type, uint32_t bound)
 {
     if (g->is_constant || bound <= 1 || one_in(g, 2)) {
@@ -149,7 +163,7 @@ void gen_small(Gen *g, Type type, uint32_t bound)
         gen_integer(g, type, !g->is_constant && dares(g) ? bound : value);
         return;
     }
-    gen_value(g, type);
+    (one_in(g, 4) ? gen_unknown : gen_value)(g, type);
     if (dares(g))
         return;
     bool is_power = (bound & (bound - 1)) == 0;
@@ -179,6 +193,8 @@ static void gen_operand(Gen *g, Op op, uint32_t position)
     Type type = info->params[position];
     if ((info->effects & FX_HANG) && position == 2) {
         gen_integer(g, type, 0); /* a time-out */
+    } else if (info->effects == FX_TRAP && type_is_integer(type) && position == 1 && one_in(g, 3)) {
+        gen_unknown(g, type);
     } else if (info->effects == FX_TRAP && !dares(g) && type_is_integer(type) && position == 1) {
         gen_small(g, type, 16);
         gen_integer(g, type, UINT64_C(1) << below(g, type_width(type) / 4));

@@ -222,6 +222,42 @@ bool make_field_set(Gen *g, Type want)
     return true;
 }
 
+/* A new object in a local, whose fields are then set and read with other code in between. */
+bool make_local_object(Gen *g, Type want)
+{
+    TypeId id = PICK_IN(g, g->objects);
+    Local local = gen_find_local(g, exact_ref(g, id), true);
+    bool is_array = def_of(g, id)->form == FORM_ARRAY;
+    if (local == NO_LOCAL || def_of(g, id)->field_count == 0)
+        return false;
+    (is_array ? gen_array : gen_struct)(g, id);
+    gen_set(g, LOCAL_SET, local);
+    for (uint32_t count = 1 + below(g, 4); count > 0; count--) {
+        uint32_t index = below(g, def_of(g, id)->field_count);
+        Field field = def_of(g, id)->fields[index];
+        g->size = below(g, 4);
+        if (one_in(g, 4))
+            gen_value(g, want);
+        gen_op(g, LOCAL_GET, local);
+        if (!gen_fits(g, g->f.locals[local], ref_to(id, true)))
+            gen_op(g, REF_CAST, ref_to(id, true));
+        if (is_array)
+            gen_op(g, I32_CONST, below(g, USUAL_LENGTH));
+        bool is_set = field.is_mutable && !one_in(g, 3);
+        if (is_set)
+            gen_field_value(g, field, false);
+        Op get = (is_array ? ARRAY_GET : STRUCT_GET) + (is_packed(field) ? 1 + below(g, 2) : 0);
+        gen_instr(g, (Instr){.op = !is_set    ? get
+                                   : is_array ? ARRAY_SET
+                                              : STRUCT_SET,
+                             .a = id,
+                             .b = index});
+        if (!is_set)
+            gen_sink(g, type_unpacked(field.type));
+    }
+    return true;
+}
+
 bool make_array_op(Gen *g, Type want)
 {
     Instr instr = {0};

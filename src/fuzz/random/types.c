@@ -99,7 +99,8 @@ static Type narrowed(Gen *g, Type type)
 /* `self` is a type of the group at hand. */
 static Field new_field(Gen *g, TypeId self)
 {
-    uint32_t kind = below(g, 8);
+    uint32_t kind =
+        below(g, self < MOST_FIELDS ? 8 : 2); /* or constants would grow exponentially */
     Type type = kind == 0 ? TYPE_I8 + below(g, 2) : kind == 1 ? ref_to(self, true) : gen_type(g);
     return (Field){type, one_in(g, 2)};
 }
@@ -215,7 +216,10 @@ void gen_types(Gen *g)
     g->coroutine = NO_TYPE_ID;
     if (has(g, FEATURE_STACK_SWITCHING) && one_in(g, 2))
         add_coroutine(g);
-    for (uint32_t count = has(g, FEATURE_GC) ? 1 + below(g, 4) : 0; count > 0; count--) {
+    for (uint32_t count = !has(g, FEATURE_GC) ? 0
+                          : g->is_crowded     ? CROWD / 2
+                                              : 1 + below(g, 4);
+         count > 0; count--) {
         add_object_type(g);
         if (one_in(g, 6))
             add_signature(g);

@@ -49,6 +49,37 @@ bool make_global_set(Gen *g, Type want)
     return false;
 }
 
+/* A counter, a flag that is set once, or a stack pointer that is moved and then put back. */
+bool make_global_update(Gen *g, Type want)
+{
+    GlobalId id = below(g, g->digest);
+    const Global *global = &g->module->globals.items[id];
+    if (id == g->digest || !global->is_mutable || global->type != TYPE_I32)
+        return false;
+    uint32_t kind = below(g, 3), step = 1U << below(g, 5);
+    gen_op(g, GLOBAL_GET, id);
+    if (kind == 0) {
+        gen_op(g, I32_EQZ, 0);
+        gen_open(g, IF, TYPE_VOID, TYPE_VOID);
+        gen_op(g, I32_CONST, step);
+    } else {
+        gen_op(g, I32_CONST, step);
+        gen_op(g, I32_SUB, 0);
+    }
+    gen_op(g, GLOBAL_SET, id);
+    if (kind < 2 && one_in(g, 2))
+        gen_value(g, want);
+    if (kind == 0)
+        gen_close(g);
+    if (kind == 1) {
+        gen_op(g, GLOBAL_GET, id);
+        gen_op(g, I32_CONST, step);
+        gen_op(g, I32_ADD, 0);
+        gen_op(g, GLOBAL_SET, id);
+    }
+    return true;
+}
+
 void gen_leaf(Gen *g, Type want)
 {
     if (want == TYPE_VOID) {
@@ -131,10 +162,20 @@ bool make_sink(Gen *g, Type want)
     (void)want;
     Type type = gen_type(g);
     gen_value(g, type);
-    if (one_in(g, 5))
-        gen_op(g, DROP, 0);
-    else
-        gen_observe(g, type);
+    gen_observe(g, type);
+    return true;
+}
+
+/* All that is left of it is that it may trap. */
+bool make_drop(Gen *g, Type want)
+{
+    (void)want;
+    uint32_t rate = g->risk_rate;
+    g->risk_rate = one_in(g, 4) ? 3 : rate;
+    g->size++;
+    gen_value(g, gen_type(g));
+    gen_op(g, DROP, 0);
+    g->risk_rate = rate;
     return true;
 }
 
@@ -183,6 +224,12 @@ bool make_pointer_set(Gen *g, Type want)
     if (one_in(g, 3)) {
         gen_op(g, LOCAL_GET, g->f.pointers + below(g, POINTER_COUNT));
         step += g->f.bias;
+    } else if (one_in(g, 2 + g->risk_rate / 8)) {
+        /* Near the end of a page, or of all addresses, so that only some accesses trap or wrap. */
+        gen_unknown(g, TYPE_I32);
+        gen_op(g, I32_CONST, NEAR_MEMORY - 1);
+        gen_op(g, I32_AND, 0);
+        step += one_in(g, 2) ? (1 << DEFAULT_PAGE_SHIFT) - NEAR_MEMORY : -NEAR_MEMORY / 4;
     } else {
         gen_small(g, TYPE_I32, NEAR_MEMORY);
     }
