@@ -99,8 +99,8 @@ static Type narrowed(Gen *g, Type type)
 /* `self` is a type of the group at hand. */
 static Field new_field(Gen *g, TypeId self)
 {
-    uint32_t kind =
-        below(g, self < MOST_FIELDS ? 8 : 2); /* or constants would grow exponentially */
+    uint32_t kind = below(
+        g, g->objects.count < MOST_FIELDS ? 8 : 2); /* or constants would grow exponentially */
     Type type = kind == 0 ? TYPE_I8 + below(g, 2) : kind == 1 ? ref_to(self, true) : gen_type(g);
     return (Field){type, one_in(g, 2)};
 }
