@@ -26,6 +26,8 @@ static const struct {
     {make_global_set, NONE, 4, 0, 0},
     {make_global_update, NONE, 2, 0, 0},
     {make_sink, NONE, 8, 0, 0},
+    {make_repetition, NONE | ONE, 6, 0, 0},
+    {make_temporary, NONE, 8, 0, 0},
     {make_drop, NONE, 3, 0, 0},
     {make_accesses, NONE | NUMBER, 6, 0, 0},
     {make_memory_op, NONE, 2, 0, 0},
@@ -65,7 +67,7 @@ static const uint8_t stock_sizes[] = {1, 2, 3, 4, 6, 12};
 
 void gen_choose_makers(Gen *g)
 {
-    static const uint8_t factors[] = {0, 1, 1, 2, 2, 2, 2, 6};
+    static const uint8_t factors[] = {0, 0, 1, 1, 2, 2, 4, 16};
     for (uint32_t i = 0; i < COUNT_OF(makers); i++)
         g->weights[i] = has(g, makers[i].needs) ? makers[i].weight * PICK(g, factors) : 0;
 }
@@ -162,9 +164,11 @@ void gen_part(Gen *g, Part part, Type want)
     bool is_small = part == PART_CONDITION || part == PART_ADDRESS;
     bool repeats = one_in(g, is_small || part == PART_TAIL ? 2 : g->repeat_rate);
     Random parent = g->random;
+    bool was_repeated = g->is_repeated;
     if (part == PART_TAIL)
         share = stock_sizes[entry %= TAIL_COUNT];
     if (repeats && (is_small || stock_sizes[entry] <= share)) {
+        g->is_repeated = true;
         own.state = hash_mix(hash_mix(g->f.stock, want), entry << 8 | part);
         share = is_small ? entry % 3 : stock_sizes[entry];
     }
@@ -180,6 +184,7 @@ void gen_part(Gen *g, Part part, Type want)
     default: make_sequence(g, part, want); break;
     }
     g->random = parent;
+    g->is_repeated = was_repeated;
     g->size = rest;
     g->depth--;
 }
@@ -194,6 +199,23 @@ void gen_value(Gen *g, Type want)
     /* A statement that runs while the value waits on the stack. */
     if (want != TYPE_VOID && g->size > 0 && one_in(g, 24))
         gen_part(g, PART_VALUE, TYPE_VOID);
+}
+
+void gen_again(Gen *g, uint64_t seed, uint32_t size, Type want)
+{
+    Random outer = g->random;
+    uint32_t rest = g->size;
+    bool was_repeated = g->is_repeated;
+    g->random.state = seed;
+    g->size = g->depth++ < MOST_DEPTH ? size : 0;
+    g->is_repeated = true;
+    bool is_leaf = g->size == 0;
+    g->size -= !is_leaf;
+    (is_leaf ? gen_leaf : make_any)(g, want);
+    g->depth--;
+    g->is_repeated = was_repeated;
+    g->size = rest;
+    g->random = outer;
 }
 
 void gen_values(Gen *g, TypeList types)
@@ -288,15 +310,14 @@ static void fill_locals(Gen *g, uint32_t first)
             gen_value(g, g->f.locals[local]);
         gen_set(g, LOCAL_SET, local);
     }
-    for (uint32_t count = below(g, 3); count > 0; count--)
+    for (uint32_t count = g->module->memories.count ? 1 + below(g, 3) : 0; count > 0; count--)
         make_pointer_set(g, TYPE_VOID);
 }
 
 static void observe_locals(Gen *g)
 {
-    for (uint32_t count = below(g, 4); count > 0; count--) {
-        Local local = below(g, g->f.pointers);
-        if (g->f.unset >> local & 1)
+    for (Local local = 0; local < g->f.pointers; local++) {
+        if ((g->f.unset >> local & 1) || !one_in(g, g->f.unread >> local & 1 ? 2 : 6))
             continue;
         gen_op(g, LOCAL_GET, local);
         gen_observe(g, g->f.locals[local]);

@@ -150,6 +150,8 @@ bool make_if(Gen *g, Type want)
     bool has_twin_arms = one_in(g, 6), has_else = params != want || has_twin_arms || one_in(g, 2);
     Random start = g->random;
     uint32_t size = g->size, rate = g->noise_rate;
+    bool was_repeated = g->is_repeated;
+    g->is_repeated |= has_twin_arms;
     gen_body(g, PART_ARM, params, want);
     if (has_twin_arms) {
         g->random = start;
@@ -161,6 +163,7 @@ bool make_if(Gen *g, Type want)
         gen_body(g, PART_ARM, params, want);
     }
     g->noise_rate = rate;
+    g->is_repeated = was_repeated;
     gen_close(g);
     return true;
 }

@@ -20,7 +20,7 @@ enum {
     POINTER_COUNT = 2,   /* locals that mostly hold good addresses */
     MOST_LOOP_DEPTH = 3, /* each has a local that only its loop sets */
     MOST_MAKERS = 64,
-    NEAR_MEMORY = 64, /* most accesses are this close to their base, so that they overlap */
+
 };
 
 typedef enum Part { PART_VALUE, PART_CONDITION, PART_ADDRESS, PART_BODY, PART_ARM, PART_TAIL } Part;
@@ -39,6 +39,7 @@ typedef struct Draft {
     uint32_t local_count;
     uint32_t pointers, counters, scratch; /* where each group starts; the others come first */
     uint64_t unset;                       /* locals without a default that cannot be read here */
+    uint64_t unread;                      /* locals that were set since they were last read */
     VEC(Scope) scopes;
     uint32_t loop_depth;
     uint32_t callable; /* functions below this id cannot lead back here */
@@ -58,14 +59,16 @@ typedef struct Gen {
     uint32_t size;  /* about how many more instructions the part at hand may have */
     uint32_t depth; /* of parts */
     bool is_constant;
+    bool is_repeated; /* the part at hand should come out the same wherever it is */
 
     /* The module's character. Modules that each use little find more than ones that use all. */
     VEC(Type) palette;        /* value types, with repeats for weight */
     Words signatures;         /* each has a defined function */
     Words objects;            /* struct and array types */
     Words ops[TYPE_V128 + 1]; /* by result, with repeats for weight */
-    uint8_t weights[MOST_MAKERS];
+    uint16_t weights[MOST_MAKERS];
     uint32_t repeat_rate, noise_rate, risk_rate; /* each is "one in" */
+    uint32_t spread;                             /* of most addresses, in bytes */
     uint64_t constants;                          /* the source of the constants that repeat */
 
     FuncId loggers[TYPE_V128 + 1]; /* an import that takes each type of number, or NO_FUNC */
@@ -137,6 +140,7 @@ void gen_instr(Gen *g, Instr instr); /* copies the list */
 void gen_op(Gen *g, Op op, uint32_t a);
 bool gen_try(Gen *g, Maker *make, Type want);
 void gen_part(Gen *g, Part part, Type want);
+void gen_again(Gen *g, uint64_t seed, uint32_t size, Type want); /* the same code for one seed */
 void gen_value(Gen *g, Type want);
 void gen_values(Gen *g, TypeList types);
 void gen_adapt(Gen *g, Type have, Type want); /* keeps or uses up what is on the stack */
@@ -149,7 +153,7 @@ void gen_leaf(Gen *g, Type want);
 void gen_sink(Gen *g, Type have);
 void gen_observe(Gen *g, Type have);
 Maker make_leaf, make_local_set, make_copies, make_pointer_set, make_global_get, make_global_set,
-    make_sink, make_select, make_drop, make_global_update;
+    make_sink, make_select, make_drop, make_repetition, make_temporary, make_global_update;
 
 /* types.c */
 void gen_types(Gen *g);

@@ -206,11 +206,7 @@ static bool put_step(Gen *g, Filling *f, uint32_t step)
         return has(g, op_info(op)->feature);
     }
     if (step == X || step == Y) {
-        Random outer = g->random;
-        g->random.state = f->seed + step;
-        g->size = one_in(g, 3) ? 3 : 0;
-        gen_value(g, f->type);
-        g->random = outer;
+        gen_again(g, f->seed + step, f->seed >> (8 + 4 * (step - X)) & 3 ? 0 : 3, f->type);
     } else if (step < BOOL) {
         gen_value(g, fixed_types[step - WORD]);
     } else if (step == BOOL) {

@@ -213,7 +213,8 @@ static void add_data(Gen *g)
         data.memory = below(g, module->memories.count);
         const Memory *memory = &module->memories.items[data.memory];
         uint32_t last = (uint32_t)((memory->limits.min << memory->page_shift) - data.bytes.size);
-        uint32_t offset = one_in(g, 24) ? last + one_in(g, 3) : below(g, 2 * NEAR_MEMORY);
+        uint32_t offset =
+            one_in(g, 24) ? last + one_in(g, 3) : below(g, one_in(g, 2) ? 4 : 2 * LONGEST_SEGMENT);
         data.offset = new_offset(g, memory->limits.address, offset);
     }
     VEC_PUSH(g->arena, module->datas, data);
@@ -369,6 +370,7 @@ Bytes random_module(Arena *arena, Pool *pool, uint64_t seed, bool is_portable)
     g->noise_rate = PICK(g, noises);
     g->risk_rate = PICK(g, risks);
 
+    g->spread = 4U << below(g, 5);
     g->is_crowded = one_in(g, 256);
     choose_features(g);
     gen_choose_makers(g);

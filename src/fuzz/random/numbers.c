@@ -247,6 +247,8 @@ static void gen_terms(Gen *g, Type type)
 {
     uint32_t kind = below(g, 16), size = g->size;
     Random start = g->random;
+    bool was_repeated = g->is_repeated;
+    g->is_repeated |= kind < 4;
     (kind == 0 ? gen_number : gen_term)(g, type);
     if (kind > 0 && kind < 4) {
         Random end = g->random, calm = g->noise;
@@ -261,6 +263,7 @@ static void gen_terms(Gen *g, Type type)
     } else {
         (kind < 8 ? gen_term : gen_number)(g, type);
     }
+    g->is_repeated = was_repeated;
 }
 
 static void gen_shift(Gen *g, Type type)

@@ -28,29 +28,29 @@ static void gen_pointer(Gen *g, Type type, uint32_t distance)
 
 void gen_address(Gen *g, Type type)
 {
-    static const uint32_t bases[] = {0, 0, 0, LOW_MEMORY_SIZE};
+    static const uint32_t bases[] = {0, 0, 0, 0, 0, 0, 0, LOW_MEMORY_SIZE};
     const Memory *memory = &g->module->memories.items[0];
     uint32_t kind = below(g, 8);
     if (dares(g)) {
         /* About the end, where only some of the bytes are in bounds. */
         gen_integer(g, type, (memory->limits.min << memory->page_shift) - below(g, 12));
     } else if (kind < 4) {
-        gen_pointer(g, type, kind < 2 ? 0 : 4 * below(g, 6));
+        gen_pointer(g, type, kind < 2 ? 0 : 4 * below(g, g->spread / 4));
     } else if (kind < 6) {
         uint32_t base = PICK(g, bases);
-        gen_integer(g, type, base + 4 * below(g, NEAR_MEMORY / 4));
+        gen_integer(g, type, base + 4 * below(g, g->spread / 4));
     } else {
-        gen_small(g, type, NEAR_MEMORY);
+        gen_small(g, type, g->spread);
     }
 }
 
 static uint64_t draw_offset(Gen *g, Type address)
 {
-    static const uint16_t offsets[] = {0, 0, 0, 0, 0, 1, 2, 4, 4, 8, 8, 16, 128, 1020};
+    static const uint16_t offsets[] = {0, 0, 0, 0, 0, 0, 1, 2, 4, 4, 8, 128, 1024};
     static const uint64_t far[] = {UINT32_MAX, UINT32_MAX - 7, 0x80000000, 65528, UINT64_MAX};
     if (dares(g) && one_in(g, 4))
         return PICK(g, far) & low_bits(type_width(address));
-    uint32_t offset = PICK(g, offsets);
+    uint32_t offset = PICK(g, offsets) % (g->spread * g->spread);
     return offset + 4 * noise(g);
 }
 

@@ -3,23 +3,37 @@
 
 /* NOLINTBEGIN(misc-no-recursion): parts nest to a fixed depth. */
 
+/* Most values should be read before they are overwritten. */
+static bool is_passed_over(Gen *g, Local local, bool is_for_set)
+{
+    bool is_unread = g->f.unread >> local & 1;
+    return !one_in(g, 4) && !g->is_repeated && is_unread == is_for_set;
+}
+
 Local gen_find_local(Gen *g, Type type, bool is_for_set)
 {
-    const Draft *f = &g->f;
+    Draft *f = &g->f;
+    Local found = NO_LOCAL;
     uint32_t count = is_for_set || !one_in(g, 6) ? f->pointers : f->scratch, shift = noise(g);
     FOR_ANY (g, at, count) {
         Local local = (at + shift) % count;
         if (is_for_set ? gen_fits(g, type, f->locals[local])
-                       : gen_fits(g, f->locals[local], type) && !(f->unset >> local & 1))
-            return local;
+                       : gen_fits(g, f->locals[local], type) && !(f->unset >> local & 1)) {
+            found = local;
+            if (!is_passed_over(g, local, is_for_set))
+                break;
+        }
     }
-    return NO_LOCAL;
+    if (found != NO_LOCAL && !is_for_set)
+        f->unread &= ~(UINT64_C(1) << found);
+    return found;
 }
 
 void gen_set(Gen *g, Op op, Local local)
 {
     gen_op(g, op, local);
     g->f.unset &= ~(UINT64_C(1) << local);
+    g->f.unread |= UINT64_C(1) << local;
 }
 
 bool make_global_get(Gen *g, Type want)
@@ -185,7 +199,8 @@ bool make_local_set(Gen *g, Type want)
     FOR_ANY (g, at, count) {
         Local local = (at + shift) % count;
         Type type = g->f.locals[local];
-        if (want != TYPE_VOID && !gen_fits(g, type, want))
+        if ((want != TYPE_VOID && !gen_fits(g, type, want))
+            || (at_left > 1 && is_passed_over(g, local, true)))
             continue;
         if (!type_is_ref(type) && one_in(g, 5))
             gen_number(g, type);
@@ -197,6 +212,38 @@ bool make_local_set(Gen *g, Type want)
         return true;
     }
     return false;
+}
+
+/* One value twice, with a chance in between for it to change. */
+bool make_repetition(Gen *g, Type want)
+{
+    Type type = want == TYPE_VOID ? gen_type(g) : want;
+    uint64_t seed = random_next(&g->random);
+    uint32_t size = 1 + below(g, 4);
+    gen_again(g, seed, size, type);
+    gen_sink(g, type);
+    for (uint32_t count = below(g, 3); count > 0; count--) {
+        g->size += 2;
+        gen_value(g, TYPE_VOID);
+    }
+    gen_again(g, seed, size, type);
+    if (want == TYPE_VOID)
+        gen_observe(g, type);
+    return true;
+}
+
+/* A value that waits in a local, with a chance in between for it to matter when it was made. */
+bool make_temporary(Gen *g, Type want)
+{
+    Local local = below(g, g->f.pointers);
+    gen_again(g, random_next(&g->random), 2, g->f.locals[local]);
+    gen_set(g, LOCAL_SET, local);
+    g->f.unread &= ~(UINT64_C(1) << local);
+    g->size += 2;
+    gen_value(g, want);
+    gen_op(g, LOCAL_GET, local);
+    gen_observe(g, g->f.locals[local]);
+    return true;
 }
 
 /* A copy, or an exchange of values by way of the stack. */
@@ -220,18 +267,22 @@ bool make_copies(Gen *g, Type want)
 bool make_pointer_set(Gen *g, Type want)
 {
     (void)want;
-    uint32_t step = 4 * below(g, 4) - g->f.bias;
-    if (one_in(g, 3)) {
+    uint32_t step = 4 * below(g, 2) - g->f.bias;
+    if (one_in(g, 5)) {
         gen_op(g, LOCAL_GET, g->f.pointers + below(g, POINTER_COUNT));
         step += g->f.bias;
     } else if (one_in(g, 2 + g->risk_rate / 8)) {
         /* Near the end of a page, or of all addresses, so that only some accesses trap or wrap. */
         gen_unknown(g, TYPE_I32);
-        gen_op(g, I32_CONST, NEAR_MEMORY - 1);
+        gen_op(g, I32_CONST, g->spread - 1);
         gen_op(g, I32_AND, 0);
-        step += one_in(g, 2) ? (1 << DEFAULT_PAGE_SHIFT) - NEAR_MEMORY : -NEAR_MEMORY / 4;
+        step += one_in(g, 2) ? (1 << DEFAULT_PAGE_SHIFT) - g->spread : -(g->spread / 4);
+    } else if (one_in(g, 2)) {
+        gen_small(g, TYPE_I32, g->spread);
     } else {
-        gen_small(g, TYPE_I32, NEAR_MEMORY);
+        gen_unknown(g, TYPE_I32);
+        gen_op(g, I32_CONST, (g->spread - 1) & ~3U);
+        gen_op(g, I32_AND, 0);
     }
     if (step) {
         gen_op(g, I32_CONST, step);
