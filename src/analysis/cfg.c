@@ -195,6 +195,58 @@ static void leave(Builder *b, Node n)
     }
 }
 
+/* A loop or try, and the first node inside it. */
+typedef struct Opening {
+    Node start, construct;
+} Opening;
+
+/* The last comes first. Labels are numbered as their constructs open, and each chain of first
+ * children is followed once. */
+static Opening *find_openings(Builder *b)
+{
+    const Body *f = b->body;
+    Opening *next = NEW_UNSET(b->arena, Opening, f->labels.count + 1);
+    *next = (Opening){NO_NODE, NO_NODE};
+    for (Label label = f->labels.count; label-- > 0;) {
+        Node owner = label_at(f, label)->owner;
+        if (op_of(f, owner) == BLOCK)
+            continue;
+        Node n = owner;
+        while (n != next->construct && first_child(f, n) != NO_NODE)
+            n = first_child(f, n);
+        next[1] = (Opening){n == next->construct ? next->start : n, owner};
+        next++;
+    }
+    return next;
+}
+
+static void visit_nodes(Builder *b)
+{
+    const Body *f = b->body;
+    const NodeData *nodes = f->nodes.items;
+    const Opening *opening = find_openings(b);
+    BlockId block = ENTRY_BLOCK;
+    for (Node n = 0; n <= f->root; n++) {
+        for (; UNLIKELY(opening->start == n); opening--) {
+            b->next = n;
+            enter(b, opening->construct);
+            block = b->cfg.blocks.count - 1;
+        }
+        const NodeData *node = &nodes[n];
+        bool is_plain = !node->has_labels && node->op != IF
+                        && !(op_info(node->op)->effects & (FX_THROW | FX_DIVERGES))
+                        && nodes[node->parent].op != IF
+                        && !(f->has_handlers && nodes[node->parent].has_labels);
+        if (is_plain) {
+            b->cfg.block_of[n] = block;
+        } else {
+            b->next = n;
+            leave(b, n);
+            block = b->cfg.blocks.count - 1;
+        }
+    }
+}
+
 /* The edges are in the order of their sources, so filling in that order sorts the predecessors,
  * and filling from those sorts the successors. */
 static void connect(Builder *b)
@@ -232,13 +284,7 @@ Cfg build_cfg(Arena *arena, const Body *f)
     for (Label label = 0; label < f->labels.count; label++)
         new_place(&b);
 
-    for (Walk w = walk_from(f->root); w.node != NO_NODE; walk_step(f, &w)) {
-        w.leaving |= first_child(f, w.node) == NO_NODE;
-        if (w.leaving)
-            leave(&b, w.node);
-        else
-            enter(&b, w.node);
-    }
+    visit_nodes(&b);
     current(&b)->end = node_count(f);
 
     connect(&b);

@@ -1,5 +1,14 @@
 #include "ir/assemble.h"
 
+void assembly_make_room(Assembly *assembly)
+{
+    Body *f = assembly->body;
+    VEC_RESERVE(f->arena, f->nodes, (size_t)f->nodes.count + 1);
+    VEC_RESERVE(assembly->scratch, assembly->pieces, (size_t)assembly->pieces.count + 1);
+    if (f->module->tracks_origins)
+        VEC_PUSH(f->arena, f->origins, NO_ORIGIN);
+}
+
 static bool catches_all(const Body *f, Node n)
 {
     if (op_of(f, n) == TRY)
@@ -46,10 +55,15 @@ static bool leaves_function(const Body *f, Node n, Targets targets)
                           : targets.count == 0 && op_info(op)->effects & FX_DIVERGES;
 }
 
-void assemble_control(Body *f, Piece *piece, Label outermost_of_first_child)
+void assemble_irregular(Body *f, const Instr *instr, Piece *piece, Effects inherited,
+                        Label outermost_of_first_child)
 {
     Node n = piece->node;
     NodeData *node = node_at(f, n);
+    store_immediates(f, n, instr);
+    count_uses(f, n, 1);
+    if (op_info(node->op)->effects & (FX_TRAP | FX_READS_STATE))
+        node->effects = inherited | own_effects(f, n);
     if (op_info(node->op)->effects & FX_BRANCH) {
         Targets targets = targets_of(f, n);
         FOR_TARGETS (target, targets)
@@ -75,9 +89,19 @@ void assemble_control(Body *f, Piece *piece, Label outermost_of_first_child)
         node->effects |= FX_DIVERGES;
 }
 
-static inline Node shifted(Node n, uint32_t shift)
+/* A node's four links, as a vector. */
+typedef uint32_t Links __attribute__((vector_size(4 * sizeof(Node))));
+
+static_assert(offsetof(NodeData, parent) + sizeof(Links) == sizeof(NodeData),
+              "the links come last");
+
+static inline void copy_shifted(NodeData *to, const NodeData *from, uint32_t shift)
 {
-    return n == NO_NODE ? NO_NODE : n + shift;
+    Links links;
+    memcpy(&links, (const char *)from + offsetof(NodeData, parent), sizeof links);
+    links += (Links)(links != NO_NODE) & shift;
+    memcpy(to, from, offsetof(NodeData, parent));
+    memcpy((char *)to + offsetof(NodeData, parent), &links, sizeof links);
 }
 
 /* The labels inside a subtree are consecutive too. Returns false if a target is out of scope. */
@@ -125,14 +149,11 @@ Piece *assemble_again(Assembly *assembly, const Body *old, Node start, Node top,
     VEC_RESERVE(f->arena, f->nodes, (size_t)f->nodes.count + count);
     f->nodes.count += count;
     assembly->irregular.count = 0;
-    for (Node n = start; n <= top; n++) {
-        NodeData *node = node_at(f, n + shift);
-        *node = *node_at(old, n);
-        node->parent += shift;
-        node->previous += shift;
-        node->first = shifted(node->first, shift);
-        node->next = shifted(node->next, shift);
-        if (UNLIKELY(node->has_labels | node->has_list)) {
+    NodeData *node = node_at(f, start + shift);
+    const NodeData *source = node_at(old, start);
+    for (Node n = start; n <= top; n++, node++, source++) {
+        copy_shifted(node, source, shift);
+        if (UNLIKELY(source->has_labels || source->has_list)) {
             Instr instr = instr_of(old, n);
             if (node->has_list)
                 store_list(f, n + shift, &instr);

@@ -22,42 +22,62 @@ typedef struct Assembly {
     VEC(Node) irregular; /* for `assemble_again`: nodes with labels or lists */
 } Assembly;
 
-/* The effects of a node that branches, is branched to, or holds sequences. */
-void assemble_control(Body *f, Piece *piece, Label outermost_of_first_child);
+void assembly_make_room(Assembly *assembly);
 
-/* Makes the last `count` pieces the children of a new one. */
-static inline Piece *assemble(Assembly *assembly, const Instr *instr, Type type, uint32_t count)
+/* Finishes a node that has labels or a list, or whose effects take more than its opcode to know. */
+void assemble_irregular(Body *f, const Instr *instr, Piece *piece, Effects inherited,
+                        Label outermost_of_first_child);
+
+/* Makes the last `count` pieces the children of a new one. Every node of every function comes
+ * through here many times, so the node is put together before it is stored. */
+static inline __attribute__((always_inline)) Piece *assemble(Assembly *assembly, const Instr *instr,
+                                                             Type type, uint32_t count)
 {
     Body *f = assembly->body;
-    Node n = allocate_node(f, instr->op, type);
-    store_immediates(f, n, instr);
-    count_uses(f, n, 1);
-
-    VEC_RESERVE(assembly->scratch, assembly->pieces, (size_t)assembly->pieces.count + 1);
-    assembly->pieces.count -= count;
-    Piece *pieces = assembly->pieces.items + assembly->pieces.count++;
-    NodeData *nodes = f->nodes.items;
-    Effects effects = FX_PURE;
-    Label outermost = NO_LABEL;
-    Label of_first_child = count ? pieces[0].outermost : NO_LABEL;
-    Node previous = count ? pieces[count - 1].node : NO_NODE;
-    Node *link = &nodes[n].first;
-    for (uint32_t i = 0; i < count; i++) {
-        NodeData *child = &nodes[pieces[i].node];
-        child->parent = n;
-        child->previous = previous;
-        *link = previous = pieces[i].node;
-        link = &child->next;
-        effects |= child->effects;
-        outermost = MIN(outermost, pieces[i].outermost);
-    }
-
     const OpInfo *info = op_info(instr->op);
-    Effects own = info->effects & (FX_TRAP | FX_READS_STATE) ? own_effects(f, n) : info->effects;
-    nodes[n].effects = (effects & FX_INHERITED) | own;
+    Node n = f->nodes.count;
+    uint32_t position = assembly->pieces.count - count;
+    if (UNLIKELY(n == f->nodes.capacity || position == assembly->pieces.capacity
+                 || f->module->tracks_origins))
+        assembly_make_room(assembly);
+    f->nodes.count = n + 1;
+    assembly->pieces.count = position + 1;
+
+    NodeData *nodes = f->nodes.items;
+    Piece *pieces = assembly->pieces.items + position;
+    Effects inherited = FX_PURE;
+    Label outermost = NO_LABEL;
+    Label of_first_child = NO_LABEL;
+    Node first = NO_NODE;
+    if (count) {
+        of_first_child = pieces[0].outermost;
+        first = pieces[0].node;
+        Node previous = pieces[count - 1].node;
+        for (uint32_t i = 0; i < count; i++) {
+            Node child = pieces[i].node;
+            nodes[child].parent = n;
+            nodes[child].previous = previous;
+            nodes[previous].next = child;
+            previous = child;
+            inherited |= nodes[child].effects;
+            outermost = MIN(outermost, pieces[i].outermost);
+        }
+        nodes[previous].next = NO_NODE;
+        inherited &= FX_INHERITED;
+    }
     *pieces = (Piece){n, outermost, 0};
-    if (info->arity == OWN_TYPING && !(info->effects & FX_LOCALS))
-        assemble_control(f, pieces, of_first_child);
+    nodes[n] = (NodeData){instr->op, 0,        0,        inherited | info->effects,
+                          type,      instr->a, instr->b, NO_NODE,
+                          first,     NO_NODE,  n};
+
+    if (info->effects == FX_READ_LOCAL)
+        local_at(f, instr->a)->gets++;
+    else if (info->effects == FX_WRITE_LOCAL)
+        local_at(f, instr->a)->sets++;
+    else if (info->arity == OWN_TYPING || instr->count)
+        assemble_irregular(f, instr, pieces, inherited, of_first_child);
+    else if (info->effects && (!op_has_memarg(instr->op) || nodes[first].op == I32_CONST))
+        nodes[n].effects = inherited | own_effects(f, n);
     return pieces;
 }
 

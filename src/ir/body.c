@@ -1,13 +1,5 @@
 #include "ir/body.h"
 
-uint32_t child_count(const Body *f, Node n)
-{
-    uint32_t count = 0;
-    for (Node child = first_child(f, n); child != NO_NODE; child = next_sibling(f, child))
-        count++;
-    return count;
-}
-
 uint32_t operands_after_value(Op op)
 {
     switch (op) {

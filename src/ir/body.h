@@ -154,7 +154,13 @@ static inline Node only_child(const Body *f, Node n)
     return first_child(f, n) == last_child(f, n) ? first_child(f, n) : NO_NODE;
 }
 
-uint32_t child_count(const Body *f, Node n);
+static inline uint32_t child_count(const Body *f, Node n)
+{
+    uint32_t count = 0;
+    for (Node child = first_child(f, n); child != NO_NODE; child = next_sibling(f, child))
+        count++;
+    return count;
+}
 
 static inline bool op_is_sequence(Op op)
 {

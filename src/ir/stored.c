@@ -52,25 +52,44 @@ static void pack_name(Buffer *packed, const Bytes *name)
         put_bytes(packed, (Bytes){(const uint8_t *)&name, sizeof(const Bytes *)});
 }
 
-static void pack_node(Buffer *packed, const Instr *instr, Type type, uint32_t children)
+static inline uint8_t *pack_word(uint8_t *at, uint32_t word)
 {
-    uint32_t header = instr->op | MIN(children, MANY_CHILDREN) << OP_BITS
-                      | (type != op_info(instr->op)->result ? HAS_TYPE : 0) | (instr->a ? HAS_A : 0)
-                      | (instr->b ? HAS_B : 0) | (instr->count ? HAS_LIST : 0);
-    put_byte(packed, (uint8_t)header);
-    put_byte(packed, (uint8_t)(header >> 8));
+    for (; word >= 0x80; word >>= 7)
+        *at++ = (uint8_t)(word | 0x80);
+    *at++ = (uint8_t)word;
+    return at;
+}
+
+static inline void pack_node(Buffer *packed, const Instr *instr, Type type, uint32_t children)
+{
+    enum { MOST_FIELDS = 6, MOST_WORD_SIZE = 5 };
+    uint32_t header = instr->op | MIN(children, MANY_CHILDREN) << OP_BITS;
+    buffer_reserve(packed, (MOST_FIELDS + (size_t)instr->count) * MOST_WORD_SIZE);
+    uint8_t *start = packed->data + packed->size;
+    uint8_t *at = start + 2;
     if (children >= MANY_CHILDREN)
-        put_uleb(packed, children);
-    if (header & HAS_TYPE)
-        put_uleb(packed, type);
-    if (header & HAS_A)
-        put_uleb(packed, instr->a);
-    if (header & HAS_B)
-        put_uleb(packed, instr->b);
-    if (header & HAS_LIST)
-        put_uleb(packed, instr->count);
-    for (uint32_t i = 0; i < instr->count; i++)
-        put_uleb(packed, instr->list[i]);
+        at = pack_word(at, children);
+    if (type != op_info(instr->op)->result) {
+        header |= HAS_TYPE;
+        at = pack_word(at, type);
+    }
+    if (instr->a) {
+        header |= HAS_A;
+        at = pack_word(at, instr->a);
+    }
+    if (instr->b) {
+        header |= HAS_B;
+        at = pack_word(at, instr->b);
+    }
+    if (instr->count) {
+        header |= HAS_LIST;
+        at = pack_word(at, instr->count);
+        for (uint32_t i = 0; i < instr->count; i++)
+            at = pack_word(at, instr->list[i]);
+    }
+    start[0] = (uint8_t)header;
+    start[1] = (uint8_t)(header >> 8);
+    packed->size += (size_t)(at - start);
 }
 
 static size_t block_size(const StoredBody *stored)
@@ -126,7 +145,7 @@ void body_store(const Body *f, Arena *scratch)
             visit_type_uses(&type, count_use, &packer);
         if (info->immediate == IMM_LOCAL || op_is_number_const(instr.op))
             continue;
-        if (info->immediate != IMM_NONE)
+        if (info->immediate != IMM_NONE && info->immediate != IMM_LABEL)
             visit_instr_uses(&instr, count_use, &packer);
         if (info->effects & ~stored.effects && info->immediate != IMM_FUNC)
             stored.effects |= own_effects(f, n);
