@@ -25,10 +25,11 @@ typedef struct BasicBlock {
     Node exit;
     Edges predecessors, successors;
 
-    BlockId dominator;  /* the nearest other block that every path here goes through */
-    BlockId loop;       /* the head of the innermost loop that it is in, or NO_BLOCK */
-    BlockId outer_loop; /* in a head: `loop` of the code around its loop */
-    Node loop_end;      /* in a head: the LOOP node */
+    BlockId dominator;     /* the nearest other block that every path here goes through */
+    BlockId far_dominator; /* for reaching any dominator in a logarithmic number of steps */
+    BlockId loop;          /* the head of the innermost loop that it is in, or NO_BLOCK */
+    BlockId outer_loop;    /* in a head: `loop` of the code around its loop */
+    Node loop_end;         /* in a head: the LOOP node */
 
     uint32_t first_number, last_number; /* of its subtree of the dominator tree, in pre-order */
 } BasicBlock;

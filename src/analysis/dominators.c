@@ -4,17 +4,13 @@
  * which keeps that search short where a thousand branches leave one chain. */
 #include "analysis/dominators.h"
 
-typedef struct Ancestry {
-    BlockId jump;
-    uint32_t depth;
-} Ancestry;
-
-static BlockId common_ancestor(const BasicBlock *blocks, const Ancestry *tree, BlockId a, BlockId b)
+static BlockId common_ancestor(const BasicBlock *blocks, BlockId a, BlockId b)
 {
     while (a != b) {
         BlockId later = MAX(a, b);
         b = MIN(a, b);
-        a = tree[later].jump >= b ? tree[later].jump : blocks[later].dominator;
+        a = blocks[later].far_dominator >= b ? blocks[later].far_dominator
+                                             : blocks[later].dominator;
     }
     return a;
 }
@@ -23,18 +19,20 @@ void find_dominators(Arena *arena, Cfg *cfg)
 {
     BasicBlock *blocks = cfg->blocks.items;
     uint32_t count = cfg->blocks.count;
-    Ancestry *tree = NEW_ARRAY(arena, Ancestry, count);
+    uint32_t *depths = NEW_ARRAY(arena, uint32_t, count);
     blocks[ENTRY_BLOCK].dominator = NO_BLOCK;
     for (BlockId id = 1; id < count; id++) {
         const Edges *sources = &blocks[id].predecessors;
         BlockId parent = sources->blocks[0];
         for (uint32_t i = 1; i < sources->count && sources->blocks[i] < id; i++)
-            parent = common_ancestor(blocks, tree, parent, sources->blocks[i]);
+            parent = common_ancestor(blocks, parent, sources->blocks[i]);
         blocks[id].dominator = parent;
 
-        const Ancestry *far = &tree[tree[parent].jump];
-        bool doubles = tree[parent].depth - far->depth == far->depth - tree[far->jump].depth;
-        tree[id] = (Ancestry){doubles ? far->jump : parent, tree[parent].depth + 1};
+        BlockId far = blocks[parent].far_dominator;
+        BlockId farther = blocks[far].far_dominator;
+        bool doubles = depths[parent] - depths[far] == depths[far] - depths[farther];
+        blocks[id].far_dominator = doubles ? farther : parent;
+        depths[id] = depths[parent] + 1;
     }
 
     /* `last_number` first holds the size of the subtree, less one, and then the latest given. */

@@ -1,65 +1,102 @@
-/* One local at a time: from each get that no set in its block comes before, flood backward as far
- * as the blocks that set it. The ranges are then read off in block order. */
+/* Sixty-four locals at a time, one bit each: from each get that no set in its block comes before,
+ * flood backward as far as the blocks that set it. The ranges are then read off in block order. */
 #include "analysis/liveness.h"
 
 #include "support/bitset.h"
 
-/* Edges for each node of the function. The functions of the corpus need at most a third of it. */
-enum { LIVENESS_BUDGET_PER_NODE = 256 };
+/* Edges and spans for each node of the function. The corpus needs at most a third of it. */
+enum { LIVENESS_BUDGET_PER_NODE = 32 };
 
-enum { HAS_SET = 1, LIVE_IN = 2, LIVE_OUT = 4 };
+enum { BATCH_SIZE = 64 };
+
+typedef struct BlockMasks {
+    uint64_t accessed, set, live_in, live_out;
+} BlockMasks;
+
+typedef struct Member {
+    LiveRange *range;
+    LocalAccesses rest;
+    uint32_t start; /* of the run of blocks that it is passing through */
+} Member;
 
 typedef struct Flood {
     const Cfg *cfg;
     Arena *arena;
-    uint8_t *flags; /* by block; all zero between locals */
-    Bitset flagged;
-    BlockId lowest, highest;
-    VEC(BlockId) pending;
-    LiveRange spans;
+    BlockMasks *masks; /* by block; all zero between batches */
+    Bitset touched;
+    Bitset pending; /* counted from the last block */
+    Member members[BATCH_SIZE];
+    uint32_t member_count;
     int64_t budget;
 } Flood;
 
-static inline void flag(Flood *flood, BlockId block, uint8_t flags)
+static Member *take_member(Flood *flood, uint64_t *mask)
 {
-    flood->flags[block] |= flags;
-    bitset_add(&flood->flagged, block);
-    flood->lowest = MIN(flood->lowest, block);
-    flood->highest = MAX(flood->highest, block);
+    Member *member = &flood->members[__builtin_ctzll(*mask)];
+    *mask &= *mask - 1;
+    return member;
 }
 
-static void flood_from(Flood *flood, BlockId start)
+static uint32_t from_last(const Flood *flood, uint32_t block)
 {
-    if (flood->flags[start] & LIVE_IN)
-        return;
-    flag(flood, start, LIVE_IN);
-    VEC_PUSH(flood->arena, flood->pending, start);
-    while (flood->pending.count) {
-        Edges sources = block_at(flood->cfg, VEC_POP(flood->pending))->predecessors;
-        flood->budget -= sources.count;
-        for (uint32_t i = 0; i < sources.count; i++) {
-            BlockId source = sources.blocks[i];
-            bool passes_through = !(flood->flags[source] & (HAS_SET | LIVE_IN));
-            flag(flood, source, passes_through ? LIVE_IN | LIVE_OUT : LIVE_OUT);
-            if (passes_through)
-                VEC_PUSH(flood->arena, flood->pending, source);
-        }
-    }
+    return flood->cfg->blocks.count - 1 - block;
 }
 
-static void flag_blocks(Flood *flood, LocalAccesses accesses)
+static inline BlockMasks *touch(Flood *flood, BlockId block)
+{
+    bitset_add(&flood->touched, block);
+    return &flood->masks[block];
+}
+
+static inline void add_live_in(Flood *flood, BlockId block, uint64_t mask)
+{
+    if (mask & ~flood->masks[block].live_in)
+        bitset_add(&flood->pending, from_last(flood, block));
+    flood->masks[block].live_in |= mask;
+}
+
+static void add_member(Flood *flood, LocalAccesses accesses, LiveRange *range)
 {
     const BlockId *block_of = flood->cfg->block_of;
+    uint64_t bit = UINT64_C(1) << flood->member_count;
+    flood->members[flood->member_count++] = (Member){range, accesses, 0};
     NodeList sets = accesses.sets;
-    for (uint32_t i = 0; i < sets.count; i++)
-        flag(flood, block_of[sets.nodes[i]], HAS_SET);
+    for (uint32_t i = 0; i < sets.count; i++) {
+        BlockMasks *masks = touch(flood, block_of[sets.nodes[i]]);
+        masks->accessed |= bit;
+        masks->set |= bit;
+    }
     for (uint32_t i = 0, before = 0; i < accesses.gets.count; i++) {
         Node get = accesses.gets.nodes[i];
         while (before < sets.count && sets.nodes[before] < get)
             before++;
-        if (before == 0 || block_of[sets.nodes[before - 1]] != block_of[get])
-            flood_from(flood, block_of[get]);
+        if (before == 0 || block_of[sets.nodes[before - 1]] != block_of[get]) {
+            touch(flood, block_of[get])->accessed |= bit;
+            add_live_in(flood, block_of[get], bit);
+        }
     }
+}
+
+/* Later blocks go first, so only the edges that close loops leave work for another sweep. Returns
+ * false if the budget ran out. */
+static bool spread(Flood *flood)
+{
+    while (flood->budget >= 0 && bitset_next(&flood->pending, 0) != NO_ID) {
+        flood->budget -= flood->pending.word_count;
+        FOR_BITS (position, &flood->pending) {
+            bitset_remove(&flood->pending, position);
+            BlockId id = from_last(flood, position);
+            uint64_t live = flood->masks[id].live_in;
+            Edges sources = block_at(flood->cfg, id)->predecessors;
+            flood->budget -= sources.count;
+            for (uint32_t i = 0; i < sources.count; i++) {
+                BlockMasks *source = touch(flood, sources.blocks[i]);
+                source->live_out |= live;
+                add_live_in(flood, sources.blocks[i], live & ~source->set);
+            }
+        }
+    }
+    return flood->budget >= 0;
 }
 
 static Node peek(NodeList list)
@@ -67,34 +104,53 @@ static Node peek(NodeList list)
     return list.count ? list.nodes[0] : NO_NODE;
 }
 
-/* Takes the accesses of one block off the front of the lists. */
-static void add_spans(Flood *flood, BlockId id, LocalAccesses *rest)
+static uint32_t start_point(const Flood *flood, BlockId id)
+{
+    return id == ENTRY_BLOCK ? ENTRY_POINT : point_after(block_at(flood->cfg, id)->start);
+}
+
+/* Takes the accesses of one block off the front of the member's lists. */
+static void add_spans(Flood *flood, BlockId id, Member *member)
 {
     const BasicBlock *block = block_at(flood->cfg, id);
-    uint32_t start = id == ENTRY_BLOCK ? ENTRY_POINT : point_after(block->start);
-    Span span = {start, start};
+    LocalAccesses *rest = &member->rest;
+    Span span = {start_point(flood, id), start_point(flood, id)};
     for (Node n; (n = MIN(peek(rest->gets), peek(rest->sets))) < block->end;) {
         NodeList *list = n == peek(rest->gets) ? &rest->gets : &rest->sets;
         *list = (NodeList){list->nodes + 1, list->count - 1};
         if (list == &rest->gets) {
             span.end = point_after(n);
         } else {
-            extend_range(flood->arena, &flood->spans, span);
+            extend_range(flood->arena, member->range, span);
             span = (Span){point_after(n), point_after(n) + 1};
         }
     }
-    if (flood->flags[id] & LIVE_OUT)
+    if (flood->masks[id].live_out >> (member - flood->members) & 1)
         span.end = point_after(block->end);
-    extend_range(flood->arena, &flood->spans, span);
+    extend_range(flood->arena, member->range, span);
 }
 
-static void collect_spans(Flood *flood, LocalAccesses accesses)
+/* A run of blocks that a local only passes through costs nothing but at its two ends. */
+static void collect_spans(Flood *flood)
 {
-    for (BlockId id = flood->lowest; id <= flood->highest; id++) {
-        id = bitset_next(&flood->flagged, id);
-        add_spans(flood, id, &accesses);
-        flood->flags[id] = 0;
-        bitset_remove(&flood->flagged, id);
+    uint64_t passing = 0;
+    FOR_BITS (id, &flood->touched) {
+        BlockMasks *masks = &flood->masks[id];
+        for (uint64_t left = masks->accessed; left;)
+            add_spans(flood, id, take_member(flood, &left));
+
+        uint64_t through = masks->live_in & ~masks->accessed;
+        for (uint64_t left = through & ~passing; left;)
+            take_member(flood, &left)->start = start_point(flood, id);
+        bool is_last = id + 1 == flood->cfg->blocks.count;
+        passing = is_last ? 0 : through & masks[1].live_in & ~masks[1].accessed;
+        uint32_t end = point_after(block_at(flood->cfg, id)->end);
+        for (uint64_t left = through & ~passing; left; flood->budget--) {
+            const Member *member = take_member(flood, &left);
+            extend_range(flood->arena, member->range, (Span){member->start, end});
+        }
+        *masks = (BlockMasks){0};
+        bitset_remove(&flood->touched, id);
     }
 }
 
@@ -105,25 +161,23 @@ LiveRange *find_live_ranges(Arena *arena, const Body *f, const Cfg *cfg,
     Flood flood = {
         .cfg = cfg,
         .arena = arena,
-        .flags = NEW_ARRAY(arena, uint8_t, cfg->blocks.count),
-        .flagged = bitset_new(arena, cfg->blocks.count),
+        .masks = NEW_ARRAY(arena, BlockMasks, cfg->blocks.count),
+        .touched = bitset_new(arena, cfg->blocks.count),
+        .pending = bitset_new(arena, cfg->blocks.count),
         .budget = (int64_t)node_count(f) * LIVENESS_BUDGET_PER_NODE,
     };
-    for (Local local = 0; local < f->locals.count; local++) {
-        if (accesses[local].gets.count + accesses[local].sets.count == 0)
+    for (Local local = 0; local < f->locals.count; flood.member_count = 0) {
+        for (; local < f->locals.count && flood.member_count < BATCH_SIZE; local++)
+            if (accesses[local].gets.count + accesses[local].sets.count > 0)
+                add_member(&flood, accesses[local], &ranges[local]);
+        if (spread(&flood)) {
+            collect_spans(&flood);
             continue;
-        flood.spans.count = 0;
-        if (flood.budget < 0) {
-            *met_budget = true;
-            extend_range(arena, &flood.spans, (Span){ENTRY_POINT, point_after(node_count(f))});
-        } else {
-            flood.lowest = NO_BLOCK;
-            flood.highest = ENTRY_BLOCK;
-            flag_blocks(&flood, accesses[local]);
-            collect_spans(&flood, accesses[local]);
         }
-        ranges[local].items = NEW_COPY(arena, Span, flood.spans.items, flood.spans.count);
-        ranges[local].count = ranges[local].capacity = flood.spans.count;
+        *met_budget = true;
+        Span everywhere = {ENTRY_POINT, point_after(node_count(f))};
+        for (uint32_t i = 0; i < flood.member_count; i++)
+            extend_range(arena, flood.members[i].range, everywhere);
     }
     return ranges;
 }

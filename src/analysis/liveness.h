@@ -1,7 +1,7 @@
 /* Where each local holds a value that may still be read, as ranges of *points*. Point 0 is the
  * entry, and point n + 1 is just after node n.
  *
- * The time is that of the blocks that each local is live in. */
+ * The time is that of the blocks that each batch of 64 locals is live in. */
 #ifndef WOPT_ANALYSIS_LIVENESS_H
 #define WOPT_ANALYSIS_LIVENESS_H
 

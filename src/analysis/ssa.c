@@ -4,8 +4,8 @@
  * and the phis' operands are found afterwards. */
 #include "analysis/ssa.h"
 
-/* Steps for each node of the function. The functions of the corpus need at most a tenth of it. */
-enum { SSA_BUDGET_PER_NODE = 256 };
+/* Steps for each node of the function. The functions of the corpus need at most half of it. */
+enum { SSA_BUDGET_PER_NODE = 32 };
 
 typedef struct BlockState {
     Local local; /* whom the rest is about */
@@ -42,27 +42,28 @@ static Def new_phi(Search *s, BlockId block)
     return def_count(s->ssa) - 1;
 }
 
-static bool has_set_in(const Search *s, Node start, Node end)
-{
-    uint32_t next = count_before(s->sets, start);
-    return next < s->sets.count && s->sets.nodes[next] < end;
-}
-
 /* Asks the next thing that the top question needs, or returns its answer. */
 static Def advance(Search *s)
 {
     Question *question = &VEC_LAST(s->questions);
+    const Cfg *cfg = &s->ssa->cfg;
     BlockId id = question->block;
-    const BasicBlock *block = block_at(&s->ssa->cfg, id);
+    const BasicBlock *block = block_at(cfg, id);
     Edges sources = block->predecessors;
     if (id == ENTRY_BLOCK)
         return entry_def(s->ssa, s->local);
-    if (block->loop == id && has_set_in(s, block->start, block->loop_end))
+    uint32_t before = count_before(s->sets, block->start);
+    Node next_set = before < s->sets.count ? s->sets.nodes[before] : NO_NODE;
+    if (block->loop == id && next_set < block->loop_end)
         return new_phi(s, id);
 
-    /* If nothing since the dominator sets the local, the blocks between need not be asked. */
-    BlockId dominator = block->dominator;
-    if (sources.count > 1 && !has_set_in(s, block_at(&s->ssa->cfg, dominator)->end, block->start))
+    /* If nothing since a dominator sets the local, the blocks between need not be asked. */
+    BlockId latest = before ? cfg->block_of[s->sets.nodes[before - 1]] : ENTRY_BLOCK;
+    BlockId dominator = block->far_dominator;
+    bool leaves_loop = block->loop != NO_BLOCK && block->loop > dominator;
+    if (latest > dominator || (leaves_loop && next_set != NO_NODE))
+        dominator = block->dominator;
+    if (latest <= dominator)
         sources = (Edges){&dominator, 1};
 
     for (; question->answered < sources.count; question->answered++) {

@@ -65,6 +65,14 @@ static uint32_t group_size(const Plan *plan, const RunHooks *hooks, uint32_t fir
     return end - first;
 }
 
+static bool has_work(const Plan *plan, uint32_t first, uint32_t count)
+{
+    for (uint32_t i = first; i < first + count; i++)
+        if (!plan->steps.items[i].skipped)
+            return true;
+    return false;
+}
+
 typedef struct Attempt {
     Manager *manager;
     uint32_t step;
@@ -124,6 +132,8 @@ bool run_plan(Module *module, Pool *pool, Plan *plan, const RunHooks *hooks, Run
     for (uint32_t first = 0, count; first < plan->steps.count && is_sound; first += count) {
         const Pass *pass = plan->steps.items[first].pass;
         count = group_size(plan, hooks, first);
+        if (!has_work(plan, first, count))
+            continue;
         if (!(pass->traits & PASS_IGNORES_BODIES)) {
             if (!has_trees)
                 pool_run(pool, module->functions.count, lift_function, module);

@@ -46,11 +46,13 @@ static bool is_zero(const Body *f, Node n)
 }
 
 /* Outside loops, nothing can have set a local before its first set. Leaving that set out of the
- * lists makes the local live from the entry. */
+ * lists makes the local live from the entry, in a slot of its own, so it pays only for as many as
+ * have short indices. */
 static void find_needless_zeros(Coalescer *c)
 {
     const Body *f = c->body;
-    for (Local local = f->param_count; local < f->locals.count; local++) {
+    for (Local local = f->param_count;
+         local < f->locals.count && c->needless_zeros.count < ONE_BYTE_INDICES; local++) {
         NodeList *sets = &c->accesses[local].sets;
         while (sets->count && is_zero(f, first_child(f, sets->nodes[0]))
                && !stays_on_stack(c, local)
