@@ -154,6 +154,24 @@ static void collect_spans(Flood *flood)
     }
 }
 
+/* What can be said without a flood. Most locals are set before all their gets, in one place. */
+static Span bounding_span(const Cfg *cfg, LocalAccesses accesses)
+{
+    NodeList gets = accesses.gets;
+    NodeList sets = accesses.sets;
+    Span everywhere = {ENTRY_POINT, point_after(VEC_LAST(cfg->blocks).end)};
+    if (sets.count != 1)
+        return everywhere;
+    Node set = sets.nodes[0];
+    Node last = set + 1;
+    for (uint32_t i = 0; i < gets.count; i++) {
+        if (!node_dominates(cfg, set, gets.nodes[i]))
+            return everywhere;
+        last = MAX(last, end_of_paths(cfg, set, gets.nodes[i]));
+    }
+    return (Span){point_after(set), point_after(last)};
+}
+
 LiveRange *find_live_ranges(Arena *arena, const Body *f, const Cfg *cfg,
                             const LocalAccesses *accesses, bool *met_budget)
 {
@@ -175,9 +193,8 @@ LiveRange *find_live_ranges(Arena *arena, const Body *f, const Cfg *cfg,
             continue;
         }
         *met_budget = true;
-        Span everywhere = {ENTRY_POINT, point_after(node_count(f))};
         for (uint32_t i = 0; i < flood.member_count; i++)
-            extend_range(arena, flood.members[i].range, everywhere);
+            extend_range(arena, flood.members[i].range, bounding_span(cfg, flood.members[i].rest));
     }
     return ranges;
 }

@@ -22,7 +22,7 @@ static inline uint32_t point_after(Node n)
 }
 
 /* By local. A set counts as live just after itself even if nothing reads it. Past the budget, a
- * local is taken to be live everywhere, and `*met_budget` is set. */
+ * range is one span that may be too wide, and `*met_budget` is set. */
 LiveRange *find_live_ranges(Arena *arena, const Body *f, const Cfg *cfg,
                             const LocalAccesses *accesses, bool *met_budget);
 
