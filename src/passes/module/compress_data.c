@@ -223,9 +223,10 @@ static bool compress_image(ModuleRun *run, const Image *image)
         return false;
     Unpacking unpacking = {.arena = run->arena, .image = image};
     encode_regions(&unpacking, memory->limits.min << memory->page_shift);
+    if (unpacking.saving <= (module->start == NO_FUNC ? LEAST_SAVING_FOR_START : DECODER_SIZE))
+        return false;
     uint32_t others = items_in_order(run->arena, module, SPACE_DATA).count - image->segments.count;
-    if (unpacking.saving <= (module->start == NO_FUNC ? LEAST_SAVING_FOR_START : DECODER_SIZE)
-        || others + unpacking.pieces.count > ENGINE_DATA_SEGMENTS)
+    if (others + unpacking.pieces.count > ENGINE_DATA_SEGMENTS)
         return false;
 
     DataId first_new = module->datas.count;

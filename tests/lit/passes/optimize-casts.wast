@@ -175,6 +175,23 @@
       (struct.get $cat 1 (ref.cast (ref $cat) (local.get $a)))
       (struct.get $cat 1 (ref.cast (ref $cat) (local.get $b)))))
 
+  ;; The read after the cast takes the local with the better type. The one before cannot.
+  ;; CHECK-LABEL: (func $better-type (export "better-type") (param $kind i32) (result anyref anyref i32 i32)
+  ;; CHECK-NEXT:    (local $a (ref null $animal))
+  ;; CHECK-NEXT:    (local $c (ref $cat))
+  ;; CHECK-NEXT:    (local.tee $a (call $make (local.get $kind)))
+  ;; CHECK-NEXT:    (local.tee $c (ref.cast (ref $cat) (local.get $a)))
+  ;; CHECK-NEXT:    (struct.get $cat 1 (local.get $c))
+  ;; CHECK-NEXT:    (struct.get $cat 1 (local.get $c)))
+  (func $better-type (export "better-type") (param $kind i32) (result anyref anyref i32 i32)
+    (local $a (ref null $animal))
+    (local $c (ref $cat))
+    (local.tee $a (call $make (local.get $kind)))
+    (local.set $c (ref.cast (ref $cat) (local.get $a)))
+    (local.get $a)
+    (struct.get $cat 1 (local.get $c))
+    (struct.get $cat 1 (local.get $c)))
+
   ;; The local with the first result has been given something else.
   ;; CHECK-LABEL: (func $overwritten (export "overwritten") (result i32)
   ;; CHECK-NEXT:    (local $c (ref $cat))
@@ -268,6 +285,8 @@
 (assert_return (invoke "joins" (i32.const 1)) (i32.const 0))
 (assert_return (invoke "caught") (i32.const 1))
 (assert_return (invoke "repeated" (i32.const 2)) (i32.const 29))
+(assert_return (invoke "better-type" (i32.const 2))
+  (ref.struct) (ref.struct) (i32.const 9) (i32.const 9))
 (assert_return (invoke "overwritten") (i32.const 9))
 (assert_return (invoke "cast-branches" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "cast-branches" (i32.const 1)) (i32.const 0))
