@@ -7,8 +7,6 @@
  * of them holds one of the other slots from its start to its end. */
 enum { MAPPED_SLOTS = 192 };
 
-enum { ONE_BYTE_INDICES = 128 };
-
 typedef struct Slot {
     Type type;
     uint32_t accesses;

@@ -8,6 +8,8 @@
 
 #include "analysis/liveness.h"
 
+enum { ONE_BYTE_INDICES = 128 };
+
 typedef struct Tenant {
     Type type;
     uint32_t accesses;
