@@ -223,7 +223,6 @@ static bool fold_offsets(FuncRun *run)
     if (run->module->memories.count == 0 || memory->limits.address != TYPE_I32 || !has_work(f))
         return false;
     Folder d = {.run = run, .f = f, .ssa = ssa_of(run)};
-    run->met_budget = d.ssa.met_budget;
     d.witnesses = NEW_ARRAY(run->scratch, Witness *, def_count(&d.ssa));
     d.indirect_counts = NEW_ARRAY(run->scratch, uint32_t, f->locals.count);
     if (memory->limits.has_max)
