@@ -115,7 +115,7 @@ static void judge(void *argument)
     RuleObserver observer = {s->tally, .fired = count_rule};
     options->may_grow = true;
     VEC_FOR (Step, step, options->plan.steps) {
-        if (step->pass == &peephole_pass || step->pass == &respell_pass)
+        if (step->pass->run_function == peephole_pass.run_function)
             step->observer = &observer;
         s->transforms |= step->pass->traits & PASS_TRANSFORMS;
     }

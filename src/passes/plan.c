@@ -118,6 +118,8 @@ static void add_layout(const Pipeline *p)
 {
     if (p->goal.shrink > 0) {
         add(p, &pool_constants_pass);
+        if (p->goal.shrink == 2)
+            add(p, &shorten_constants_pass);
         add(p, &compress_data_pass);
     }
     add(p, &pack_data_pass);

@@ -186,7 +186,7 @@ static void trace_module(Arena *arena, const char *const *arguments, size_t coun
     Tracer tracer = {.arena = arena, .line = {.arena = arena}};
     RuleObserver observer = {&tracer, note_attempt, note_firing};
     VEC_FOR (Step, step, options->plan.steps)
-        if (step->pass == &peephole_pass || step->pass == &respell_pass)
+        if (step->pass->run_function == peephole_pass.run_function)
             step->observer = &observer;
     Request request = {.options = options};
     request.input = read_file(arena, options->operands.items[0], LIMIT_MODULE_SIZE);

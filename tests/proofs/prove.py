@@ -28,6 +28,12 @@ TACTIC = (
     " bit-blast sat)"
 )
 
+# Z3 gets slower with every query that it has seen.
+QUERIES_PER_RESET = 200
+PRELUDE = twin.prelude()
+
+PASSES = ["--peephole", "--respell", "--shorten-constants"]
+
 # Each run of the generated cases: whether they have sign extensions, and wopt's flags.
 RUNS = [
     (True, "--shrink-level=2"),
@@ -45,16 +51,15 @@ class Prover:
         self.answers: dict[str, str] = {}
         self.proved: Counter[str] = Counter()
         self.failures = 0
-        self.solve("", twin.prelude())
 
-    def solve(self, query: str, definitions: str = "") -> str:
+    def solve(self, query: str) -> str:
         if query not in self.answers:
             assert self.z3.stdin and self.z3.stdout
+            if len(self.answers) % QUERIES_PER_RESET == 0:
+                self.z3.stdin.write(f"(reset)\n{PRELUDE}\n")
             self.z3.stdin.write(
-                f"{definitions}\n(push)\n{query}\n(set-option :rlimit {WORK_LIMIT})\n"
-            )
-            self.z3.stdin.write(
-                f'(check-sat-using {TACTIC})\n(set-option :rlimit 0)\n(pop)\n(echo "end")\n'
+                f"(push)\n{query}\n(set-option :rlimit {WORK_LIMIT})\n(check-sat-using {TACTIC})\n"
+                '(set-option :rlimit 0)\n(pop)\n(echo "end")\n'
             )
             self.z3.stdin.flush()
             lines = iter(self.z3.stdout.readline, "")
@@ -97,7 +102,7 @@ def generated_firings(tracer: Path, seed: int, instances: int) -> list[symbolic.
         with tempfile.NamedTemporaryFile("w", suffix=".wat") as module:
             module.write(cases.module_text(len(RUNS) * seed + i, instances, has_sign_extension))
             module.flush()
-            firings += trace(tracer, *flags.split(), "--peephole", "--respell", module.name)
+            firings += trace(tracer, *flags.split(), *PASSES, module.name)
     random.Random(seed).shuffle(firings)
     return firings
 

@@ -1,26 +1,34 @@
-/* peephole: rewrite expressions by the local rules in rules/.
- * respell:  the same with the rules that choose among equal spellings. Their results hide constants
- *           and masks from other passes, so it runs last.
+/* Three passes that apply the local rules in rules/:
  *
- * It is one walk. Three table lookups, by the opcodes of a node and
+ *   peephole           simplifies expressions, and brings them into a canonical form.
+ *   respell            chooses among equal spellings. That hides masks and tests from other
+ *                      passes, so it runs late.
+ *   shorten-constants  computes long constants, and so runs after the common ones are pooled.
+ *
+ * Each is one walk. Three table lookups, by the opcodes of a node and
  * of its first and last child, give the rules that may match, which is mostly none. After a
  * rewrite the result is tried again, and two levels below it. */
 #include "passes/values/peephole.h"
 
 #include "passes/values/rules/rule.h"
 
-/* Every rule makes progress (see rules/rule.h), and this bound makes the walk linear as well. No
- * node of the corpus sets off half as many rewrites. */
+/* Every rule makes progress (see rules/rule.h), and this bound makes the walk linear as well. The
+ * proofs fail if a node meets it. */
 enum { MOST_REWRITES_PER_NODE = 48 };
 
 enum { RETRIED_LEVELS = 2, RULE_SET_WORDS = 2, MOST_RULES = 64 * RULE_SET_WORDS };
 enum { COUNT_REWRITES };
 
 /* Where several rules match, the first wins. */
-static const Rule *const *const families[] = {
-    constant_rules, arithmetic_rules, bitwise_rules, width_rules, comparison_rules,
-    boolean_rules,  choice_rules,     memory_rules,  float_rules, spelling_rules};
-enum { FAMILY_COUNT = COUNT_OF(families), SPELLING_FAMILY = FAMILY_COUNT - 1 };
+static const Rule *const *const families[] = {constant_rules, arithmetic_rules,   bitwise_rules,
+                                              width_rules,    comparison_rules,   boolean_rules,
+                                              choice_rules,   memory_rules,       float_rules,
+                                              spelling_rules, long_constant_rules};
+enum {
+    FAMILY_COUNT = COUNT_OF(families),
+    SPELLING_FAMILY = FAMILY_COUNT - 2,
+    LONG_CONSTANT_FAMILY = FAMILY_COUNT - 1
+};
 
 static uint32_t rules_before(uint32_t family)
 {
@@ -209,10 +217,15 @@ static const void *prepare_peephole(ModuleRun *run)
 
 static const void *prepare_respell(ModuleRun *run)
 {
-    Dispatch *dispatch = new_dispatch(run, rules_before(SPELLING_FAMILY), rule_count());
-    dispatch->goes_down =
-        true; /* a constant is spelled out only if its consumer had no better idea */
+    Dispatch *dispatch =
+        new_dispatch(run, rules_before(SPELLING_FAMILY), rules_before(LONG_CONSTANT_FAMILY));
+    dispatch->goes_down = true; /* so that a test is respelled before the mask below it */
     return dispatch;
+}
+
+static const void *prepare_shorten_constants(ModuleRun *run)
+{
+    return new_dispatch(run, rules_before(LONG_CONSTANT_FAMILY), rule_count());
 }
 
 const Pass peephole_pass = {
@@ -228,5 +241,13 @@ const Pass respell_pass = {
     .summary = "choose the shortest spelling of constants, masks and tests",
     .run_function = apply_rules,
     .prepare = prepare_respell,
+    .counters = {"rewrites"},
+};
+
+const Pass shorten_constants_pass = {
+    .name = "shorten-constants",
+    .summary = "compute long constants from short ones",
+    .run_function = apply_rules,
+    .prepare = prepare_shorten_constants,
     .counters = {"rewrites"},
 };

@@ -1,15 +1,15 @@
-/* How tests and the fuzzer watch the rules of `peephole` and `respell` at work. */
+/* How tests and the fuzzer watch the peephole rules at work. */
 #ifndef WOPT_PASSES_VALUES_PEEPHOLE_H
 #define WOPT_PASSES_VALUES_PEEPHOLE_H
 
 #include "analysis/bits.h"
 #include "passes/pass.h"
 
-/* The rules of both passes are numbered together, from zero. */
+/* The rules of the three passes in peephole.c are numbered together, from zero. */
 uint32_t rule_count(void);
 const char *rule_name(uint32_t rule);
 
-/* The `observer` of a step that runs either pass. Both calls are optional, and are made on the
+/* The `observer` of a step that runs one of them. Both calls are optional, and are made on the
  * thread that has the function. */
 typedef struct RuleObserver {
     void *argument;

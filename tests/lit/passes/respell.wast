@@ -1,5 +1,5 @@
-;; RUN: wopt %s --shrink-level=2 --respell -S -o - | FileCheck %s
-;; RUN: wopt-wast %s && wopt-wast --shrink-level=2 --respell %s
+;; RUN: wopt %s --shrink-level=2 --respell --shorten-constants -S -o - | FileCheck %s
+;; RUN: wopt-wast %s && wopt-wast --shrink-level=2 --respell --shorten-constants %s
 ;; RUN: wopt-wast --peephole --respell %s
 (module
   (memory 17)

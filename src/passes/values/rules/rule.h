@@ -70,13 +70,15 @@ typedef struct Rule {
 
 /* Each family ends with null. */
 extern const Rule *const constant_rules[],
-    *const arithmetic_rules[],
-        *const bitwise_rules[], *const width_rules[], *const comparison_rules[],
-                                                          *const boolean_rules[],
-                                                              *const choice_rules[],
-                                                                  *const memory_rules[],
-                                                                      *const float_rules[],
-                                                                          *const spelling_rules[];
+    *const arithmetic_rules[], *const bitwise_rules[],
+                                   *const width_rules[],
+                                       *const comparison_rules[],
+                                           *const boolean_rules[],
+                                               *const choice_rules[],
+                                                   *const memory_rules[],
+                                                       *const float_rules[],
+                                                           *const spelling_rules[],
+                                                               *const long_constant_rules[];
 
 /* Looking. */
 
