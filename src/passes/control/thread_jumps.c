@@ -232,8 +232,8 @@ static void settle_loop(Branches *s, Node loop)
         facts_of(s, label_of(f, loop))->final = outer;
         return;
     }
-    Node first = loop;
-    while (first != NO_NODE && op_is_sequence(op_of(f, first)) && take_step(s))
+    Node first = first_child(f, loop);
+    while (is_op(f, first, BLOCK))
         first = first_child(f, first);
     facts_of(s, label_of(f, loop))->decider = first;
 }
