@@ -19,19 +19,24 @@ static bool same_target(Comparer *c, Label a, Label b)
     return a == b;
 }
 
+static bool same_handlers(const Body *f, Node a, Node b)
+{
+    Instr x = instr_of(f, a), y = instr_of(f, b);
+    return x.count == y.count
+           && (!x.count || memcmp(x.list, y.list, x.count * sizeof *x.list) == 0);
+}
+
 bool same_node(Comparer *c, Node a, Node b)
 {
     const Body *f = c->f;
     Op op = op_of(f, a);
     if (op != op_of(f, b) || type_of(f, a) != type_of(f, b) || --c->steps_left < 0)
         return false;
-    if (op_has_label(op)) {
-        *twin_of(c, label_of(f, a)) = (Twin){label_of(f, b), c->comparison};
-        return true;
-    }
     if (op_immediate(op) == IMM_LABEL)
         return same_target(c, label_of(f, a), label_of(f, b));
-    if (!same_instruction(f, a, b))
+    if (op_has_label(op))
+        *twin_of(c, label_of(f, a)) = (Twin){label_of(f, b), c->comparison};
+    if (op_has_label(op) ? !same_handlers(f, a, b) : !same_instruction(f, a, b))
         return false;
     Targets targets = targets_of(f, a);
     FOR_TARGETS (target, targets)

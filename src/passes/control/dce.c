@@ -149,10 +149,9 @@ static void remove_dead_set(Sweep *s, Node n)
 
 static bool is_delegated_to(Sweep *s, Node n)
 {
-    if (op_of(s->f, n) == TRY)
-        for (const Jump *jump = jumps_to(s, n); jump; jump = jump->next)
-            if (op_of(s->f, jump->node) == DELEGATE)
-                return true;
+    for (const Jump *jump = jumps_to(s, n); jump; jump = jump->next)
+        if (op_of(s->f, jump->node) == DELEGATE)
+            return true;
     return false;
 }
 

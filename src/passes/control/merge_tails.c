@@ -1,16 +1,19 @@
 /* merge-tails: keep one copy of code that ends several paths to the same place.
  *
- *     (if C (then A T) (else B T))                =>  (if C (then A) (else B)) T
- *     (if C (then (f X K)) (else (f Y K)))        =>  (f (if C (then X) (else Y)) K)
- *     ... (if C (then A T (return))) B T (return) =>  (block $t ... (if C (then A (br $t))) B) T
- * (return) (if C (then H A) (else H B))                =>  H (if C (then A) (else B))
+ *     (if C (then A T) (else B T))          =>  (if C (then A) (else B)) T
+ *     (if C (then (f X K)) (else (f Y K)))  =>  (f (if C (then X) (else Y)) K)
+ *     (if C (then H A) (else H B))          =>  H (if C (then A) (else B))
+ *     ... T (return) ... T (return)         =>  (block $t ... (br $t) ...) T (return)
  *
  * The paths of a group end at the same label, or else each in a trap, throw or tail call. If they
  * all end alike and nothing else gets to the label, the tail moves past it. Otherwise it stays in a
  * path whose sequence holds the others, or goes to the end of the label's block, and they branch to
  * it. A group that cannot gain is split by how its tails go on.
  *
- * Every path runs the same instructions in the same order, and under the same handlers. */
+ * merge-similar-tails also lets tails differ in values that depend on nothing but locals. Each path
+ * puts its values in new locals, which the shared copy reads.
+ *
+ * Every path has the same effects in the same order, and under the same handlers. */
 #include "passes/control/tails.h"
 #include "support/sort.h"
 #include "validate/limits.h"
@@ -21,7 +24,7 @@ enum { TAILS_MERGED, BLOCKS_ADDED, HEADS_MERGED };
 enum { STEPS_PER_NODE = 16, SPARE_STEPS = 4096 };
 
 /* Short tails compress better than the branches and blocks that would stand for them: moving them
- * all to the end takes 0.6% off the corpus, and adds 0.5% after compression. */
+ * all to the end saves up to 0.8%, and adds about as much after compression. */
 enum { LEAST_GAIN_FROM_MOVING = 64 };
 
 typedef struct Group {
@@ -134,44 +137,6 @@ static Node append_jump(Body *f, Node sequence, Label label)
     return jump;
 }
 
-/* Whether the tail is all there is to an `if`, which may then become a `br_if`. */
-static bool is_whole_if(const Body *f, const Tail *tail)
-{
-    Node parent = parent_of(f, tail->sequence);
-    return is_op(f, parent, IF) && else_arm(f, parent) == NO_NODE
-           && (tail->next == NO_NODE
-               || (first_leaf(f, tail->sequence) == tail->next && is_portable(f, tail->next)));
-}
-
-/* Takes out a tail, and leaves in its place what sets the `locals` to its arguments. If it has no
- * input, the first of them to be evaluated takes that place. */
-static LooseTail take_with_arguments(Body *f, const Tail *tail, uint32_t position,
-                                     const Match *match, const Local *locals)
-{
-    Node values[MOST_ARGUMENTS];
-    for (uint32_t i = 0; i < match->arguments.count; i++) {
-        values[i] = match->arguments.items[i].values[position];
-        replace(f, cut(f, values[i]), new_get(f, locals[i]));
-    }
-    Node branch = is_whole_if(f, tail) ? parent_of(f, tail->sequence) : NO_NODE;
-    LooseTail loose = take_tail(f, tail);
-    for (uint32_t i = match->arguments.count; i-- > 0;) {
-        if (match->arguments.items[i].same_as != i) {
-            erase(f, values[i]);
-        } else if (loose.hole == NO_NODE) {
-            loose.hole = new_nop(f);
-            prepend(f, loose.code, new_set(f, locals[i], loose.hole));
-            append(f, tail->sequence, values[i]);
-        } else {
-            bool is_early = branch != NO_NODE && holds_no_tail(f, condition_of(f, branch))
-                            && may_swap(f, condition_of(f, branch), values[i]);
-            insert_before(f, is_early ? branch : last_child(f, tail->sequence),
-                          new_set(f, locals[i], values[i]));
-        }
-    }
-    return loose;
-}
-
 /* Takes out the tails of a group, which begins at `start` among those that were matched, and
  * returns the last. `*input` is the type that they leave. */
 static LooseTail keep_one_copy(Merger *m, const Group *group, const Match *match, uint32_t start,
@@ -189,10 +154,10 @@ static LooseTail keep_one_copy(Merger *m, const Group *group, const Match *match
     }
     uint32_t last = group->count - 1;
     for (uint32_t i = 0; i < last; i++)
-        erase(f, take_with_arguments(f, &group->tails[i], start + i, match, locals).code);
+        erase(f, take_tail(f, &group->tails[i], start + i, match, locals).code);
     m->run->counters[TAILS_MERGED] += last;
     m->changed = true;
-    return take_with_arguments(f, &group->tails[last], start + last, match, locals);
+    return take_tail(f, &group->tails[last], start + last, match, locals);
 }
 
 static void note_move(Merger *m, LooseTail tail)

@@ -172,8 +172,8 @@ static Node only_way_out(Branches *s, Node block)
     return is_only ? site : NO_NODE;
 }
 
-/* (block $l ... (br_if $l C) ... (return)) A (return)  =>  ... (if C (then A (return))) ...
- * (return) If A falls through, it gets a jump to where it led. */
+/* (block $l ... (br_if $l C) ... (return)) A  =>  ... (if C (then A)) ... (return)
+ * If A falls through, it gets a jump to where it led. */
 bool inline_continuation(Branches *s, Node block)
 {
     Body *f = s->f;

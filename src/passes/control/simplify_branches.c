@@ -13,7 +13,7 @@
  * to work on. */
 #include "passes/control/branches.h"
 
-/* The steps that searches and moves may take. The corpus needs under 3 for a node. */
+/* The steps that searches and moves may take. Compiled C, Rust and Go stay within them. */
 enum { STEPS_PER_NODE = 16, SPARE_STEPS = 4096 };
 
 bool can_move_from(Branches *s, Node first)

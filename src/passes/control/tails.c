@@ -211,7 +211,8 @@ static bool price_piece(Matcher *m)
     return m->c->steps_left > 0;
 }
 
-bool holds_no_tail(const Body *f, Node n)
+/* Whether no other tail can lie within `n`, and set the same locals to its own arguments. */
+static bool holds_no_tail(const Body *f, Node n)
 {
     uint32_t count = 0;
     for (Walk w = walk_from(n); w.node != NO_NODE; walk_step(f, &w))
@@ -267,7 +268,8 @@ Match match_tails(Comparer *c, Tail *tails, uint32_t count)
     return best;
 }
 
-LooseTail take_tail(Body *f, const Tail *tail)
+/* Removes the tail and its jump, and leaves its input as the last child of its sequence. */
+static LooseTail cut_off(Body *f, const Tail *tail)
 {
     if (tail->jump != NO_NODE && first_child(f, tail->jump) != NO_NODE)
         replace(f, tail->jump, first_child(f, tail->jump));
@@ -286,6 +288,41 @@ LooseTail take_tail(Body *f, const Tail *tail)
     set_type(f, loose.code, type_of(f, last_child(f, loose.code)));
     if (loose.hole != NO_NODE)
         append(f, tail->sequence, tail->next);
+    return loose;
+}
+
+bool is_whole_if(const Body *f, const Tail *tail)
+{
+    Node parent = parent_of(f, tail->sequence);
+    return is_op(f, parent, IF) && else_arm(f, parent) == NO_NODE
+           && (tail->next == NO_NODE
+               || (first_leaf(f, tail->sequence) == tail->next && is_portable(f, tail->next)));
+}
+
+LooseTail take_tail(Body *f, const Tail *tail, uint32_t position, const Match *match,
+                    const Local *locals)
+{
+    Node values[MOST_ARGUMENTS];
+    for (uint32_t i = 0; i < match->arguments.count; i++) {
+        values[i] = match->arguments.items[i].values[position];
+        replace(f, cut(f, values[i]), new_get(f, locals[i]));
+    }
+    Node branch = is_whole_if(f, tail) ? parent_of(f, tail->sequence) : NO_NODE;
+    LooseTail loose = cut_off(f, tail);
+    for (uint32_t i = match->arguments.count; i-- > 0;) {
+        if (match->arguments.items[i].same_as != i) {
+            erase(f, values[i]);
+        } else if (loose.hole == NO_NODE) {
+            loose.hole = new_nop(f);
+            prepend(f, loose.code, new_set(f, locals[i], loose.hole));
+            append(f, tail->sequence, values[i]);
+        } else {
+            bool is_early = branch != NO_NODE && holds_no_tail(f, condition_of(f, branch))
+                            && may_swap(f, condition_of(f, branch), values[i]);
+            insert_before(f, is_early ? branch : last_child(f, tail->sequence),
+                          new_set(f, locals[i], values[i]));
+        }
+    }
     return loose;
 }
 

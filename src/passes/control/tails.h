@@ -43,8 +43,8 @@ typedef struct Match {
 /* Grows empty tails for as long as they agree, which may be further than is best. */
 Match match_tails(Comparer *c, Tail *tails, uint32_t count);
 
-/* Whether no other tail can lie within `n`, and set the same locals to its own arguments. */
-bool holds_no_tail(const Body *f, Node n);
+/* Whether the tail is all there is to an `if`, which may then become a `br_if`. */
+bool is_whole_if(const Body *f, const Tail *tail);
 
 /* Of the value that the code before the tail leaves. */
 Type tail_input(const Body *f, const Tail *tail);
@@ -54,8 +54,10 @@ typedef struct LooseTail {
     Node code, hole;
 } LooseTail;
 
-/* Removes the tail and its jump. Its input is then the last child of its sequence. */
-LooseTail take_tail(Body *f, const Tail *tail);
+/* Takes out the tail at `position` among those matched, with its jump. What it leaves sets `locals`
+ * to the tail's arguments and ends with its input. If it has none, an argument takes that place. */
+LooseTail take_tail(Body *f, const Tail *tail, uint32_t position, const Match *match,
+                    const Local *locals);
 
 /* Puts a loose tail in the tree, to run after `producer` and take its value. */
 void attach_tail(Body *f, LooseTail tail, Node producer);

@@ -29,6 +29,15 @@
     (drop (i32.eqz (local.tee $x (i32.add (local.get $x) (i32.const 1)))))
     (local.get $x))
 
+  ;; CHECK-LABEL: (func $dropped_tee_alone (export "dropped_tee_alone") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (local.tee $x (i32.add (local.get $x) (i32.const 1)))
+  ;; CHECK-NEXT:    (call $note (i32.const 1))
+  ;; CHECK-NEXT:    (i32.mul (local.get $x)))
+  (func $dropped_tee_alone (export "dropped_tee_alone") (param $x i32) (result i32)
+    (drop (local.tee $x (i32.add (local.get $x) (i32.const 1))))
+    (call $note (i32.const 1))
+    (i32.mul (local.get $x) (local.get $x)))
+
   ;; The inner `if` empties the outer one, whose condition still runs.
   ;; CHECK-LABEL: (func $empty_ifs (export "empty_ifs") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (call $note (i32.const 1))
@@ -142,6 +151,18 @@
         (i32.const 1))
       (catch $oops (i32.const 2))))
 
+  ;; The outer handler stays for as long as the inner one names it.
+  ;; CHECK-LABEL: (func $idle_delegate (export "idle_delegate") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (try (result i32)
+  ;; CHECK-NEXT:      (do
+  ;; CHECK-NEXT:        (i32.load (local.get $x)))
+  ;; CHECK-NEXT:      (catch_all
+  ;; CHECK-NEXT:        (i32.const -1))))
+  (func $idle_delegate (export "idle_delegate") (param $x i32) (result i32)
+    (try $outer (result i32)
+      (do (try (result i32) (do (i32.load (local.get $x))) (delegate $outer)))
+      (catch_all (i32.const -1))))
+
   ;; Left alone: without the promise, a trap is an effect.
   ;; CHECK-LABEL: (func $path_to_trap (export "path_to_trap") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (if (local.get $x)
@@ -155,6 +176,8 @@
 (assert_return (invoke "unread_locals" (i32.const 0)) (i32.const 7))
 (assert_trap (invoke "unread_locals" (i32.const 65536)) "out of bounds memory access")
 (assert_return (invoke "dropped_tee" (i32.const 4)) (i32.const 5))
+(assert_return (invoke "dropped_tee_alone" (i32.const 4)) (i32.const 25))
+(assert_return (invoke "notes") (i32.const 1))
 (assert_return (invoke "empty_ifs" (i32.const 0)) (i32.const 0))
 (assert_return (invoke "empty_ifs" (i32.const 1)) (i32.const 0))
 (assert_return (invoke "dropped_block" (i32.const 1) (i32.const 0)) (i32.const 0))
@@ -172,6 +195,7 @@
 (assert_return (invoke "nothing_to_catch_legacy" (i32.const 0)) (i32.const 0))
 (assert_return (invoke "delegated" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "delegated" (i32.const 1)) (i32.const 2))
+(assert_return (invoke "idle_delegate" (i32.const 0)) (i32.const 0))
 (assert_return (invoke "path_to_trap" (i32.const 0)) (i32.const 0))
 (assert_trap (invoke "path_to_trap" (i32.const 1)) "unreachable")
 (assert_return (invoke "notes") (i32.const 1))

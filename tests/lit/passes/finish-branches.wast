@@ -51,6 +51,25 @@
       (call $note (i32.const 3)))
     (call $notes))
 
+  ;; CHECK-LABEL: (func $two_jumps_back (export "two_jumps_back") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (loop $again
+  ;; CHECK-NEXT:      (if (local.tee $x (i32.sub (local.get $x) (i32.const 1)))
+  ;; CHECK-NEXT:        (then
+  ;; CHECK-NEXT:          (if (i32.and (local.get $x) (i32.const 1))
+  ;; CHECK-NEXT:            (then
+  ;; CHECK-NEXT:              (call $note (i32.const 1)))
+  ;; CHECK-NEXT:            (else
+  ;; CHECK-NEXT:              (call $note (i32.const 2))))
+  ;; CHECK-NEXT:          (br $again))))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $two_jumps_back (export "two_jumps_back") (param $x i32) (result i32)
+    (loop $again
+      (if (i32.eqz (local.tee $x (i32.sub (local.get $x) (i32.const 1)))) (then (return (call $notes))))
+      (if (i32.and (local.get $x) (i32.const 1)) (then (call $note (i32.const 1)) (br $again)))
+      (call $note (i32.const 2))
+      (br $again))
+    (unreachable))
+
   ;; CHECK-LABEL: (func $return_behind_negation (export "return_behind_negation") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (if (result i32) (local.get $x)
   ;; CHECK-NEXT:      (then
@@ -117,6 +136,7 @@
 (assert_return (invoke "chain_of_cases" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "chain_of_cases" (i32.const 1)) (i32.const 2))
 (assert_return (invoke "chain_of_cases" (i32.const 2)) (i32.const 3))
+(assert_return (invoke "two_jumps_back" (i32.const 3)) (i32.const 21))
 (assert_return (invoke "return_behind_negation" (i32.const 0)) (i32.const 1))
 (assert_return (invoke "return_behind_negation" (i32.const 1)) (i32.const 2))
 (assert_return (invoke "early_return" (i32.const 0)) (i32.const 1))

@@ -98,6 +98,59 @@
       (else (local.set $y (i32.const 5)) (call $note (i32.const 9)) (call $note_both (i32.const 7) (local.get $x))))
     (call $notes))
 
+  ;; The divisions differ in more than a value: one of them may trap, so it cannot come first.
+  ;; CHECK-LABEL: (func $divisors_differ (export "divisors_differ") (param $x i32) (param $y i32) (result i32)
+  ;; CHECK-NEXT:    (local i32)
+  ;; CHECK-NEXT:    (block $out
+  ;; CHECK-NEXT:      (local.set 2
+  ;; CHECK-NEXT:        (block (result i32)
+  ;; CHECK-NEXT:          (if (i32.eqz (local.get $x))
+  ;; CHECK-NEXT:            (then
+  ;; CHECK-NEXT:              (br 1 (i32.div_u (i32.const 8) (i32.const 4)))))
+  ;; CHECK-NEXT:          (if (i32.eq (local.get $x) (i32.const 1))
+  ;; CHECK-NEXT:            (then
+  ;; CHECK-NEXT:              (br 1 (local.get $x))))
+  ;; CHECK-NEXT:          (call $note (i32.const 9))
+  ;; CHECK-NEXT:          (call $note (i32.const 8))
+  ;; CHECK-NEXT:          (call $note_both (i32.const 7) (i32.div_u (i32.const 8) (local.get $y)))
+  ;; CHECK-NEXT:          (br $out)))
+  ;; CHECK-NEXT:      (call $note (i32.const 9))
+  ;; CHECK-NEXT:      (call $note (i32.const 8))
+  ;; CHECK-NEXT:      (call $note_both (i32.const 7) (local.get 2)))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $divisors_differ (export "divisors_differ") (param $x i32) (param $y i32) (result i32)
+    (block $out
+      (if (i32.eqz (local.get $x)) (then (call $note (i32.const 9)) (call $note (i32.const 8)) (call $note_both (i32.const 7) (i32.div_u (i32.const 8) (i32.const 4))) (br $out)))
+      (if (i32.eq (local.get $x) (i32.const 1)) (then (call $note (i32.const 9)) (call $note (i32.const 8)) (call $note_both (i32.const 7) (local.get $x)) (br $out)))
+      (call $note (i32.const 9)) (call $note (i32.const 8)) (call $note_both (i32.const 7) (i32.div_u (i32.const 8) (local.get $y))))
+    (call $notes))
+
+  ;; The inner path would overwrite an argument that the outer one had set before its input.
+  ;; CHECK-LABEL: (func $path_within_input (export "path_within_input") (param $x i32) (param $y i32) (result i32)
+  ;; CHECK-NEXT:    (block
+  ;; CHECK-NEXT:      (call $note_both
+  ;; CHECK-NEXT:        (block $input (result i32)
+  ;; CHECK-NEXT:          (if (local.get $x)
+  ;; CHECK-NEXT:            (then
+  ;; CHECK-NEXT:              (br_if $input (i32.const 3) (local.get $y))
+  ;; CHECK-NEXT:              (call $note_both (i32.const 4) (i32.const 1))
+  ;; CHECK-NEXT:              (br 2)))
+  ;; CHECK-NEXT:          (i32.const 5))
+  ;; CHECK-NEXT:        (i32.const 2)))
+  ;; CHECK-NEXT:    (call $note (i32.const 9))
+  ;; CHECK-NEXT:    (call $note (i32.const 8))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $path_within_input (export "path_within_input") (param $x i32) (param $y i32) (result i32)
+    (call $note_both
+      (block $input (result i32)
+        (if (local.get $x)
+          (then
+            (call $note_both (block (result i32) (drop (br_if $input (i32.const 3) (local.get $y))) (i32.const 4)) (i32.const 1))
+            (call $note (i32.const 9)) (call $note (i32.const 8)) (return (call $notes))))
+        (i32.const 5))
+      (i32.const 2))
+    (call $note (i32.const 9)) (call $note (i32.const 8)) (call $notes))
+
   ;; Left alone: a load cannot move before the store.
   ;; CHECK-LABEL: (func $loads_differ (export "loads_differ") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (if (local.get $x)
@@ -140,6 +193,14 @@
 (assert_return (invoke "repeated_argument" (i32.const 1) (i32.const 3)) (i32.const 93373))
 (assert_return (invoke "argument_is_set_first" (i32.const 0) (i32.const 3)) (i32.const 970))
 (assert_return (invoke "argument_is_set_first" (i32.const 1) (i32.const 3)) (i32.const 975))
+(assert_return (invoke "divisors_differ" (i32.const 0) (i32.const 0)) (i32.const 9872))
+(assert_return (invoke "divisors_differ" (i32.const 1) (i32.const 0)) (i32.const 9871))
+(assert_trap (invoke "divisors_differ" (i32.const 2) (i32.const 0)) "integer divide by zero")
+(assert_return (invoke "notes") (i32.const 98))
+(assert_return (invoke "divisors_differ" (i32.const 2) (i32.const 2)) (i32.const 9874))
+(assert_return (invoke "path_within_input" (i32.const 0) (i32.const 0)) (i32.const 5298))
+(assert_return (invoke "path_within_input" (i32.const 1) (i32.const 0)) (i32.const 4198))
+(assert_return (invoke "path_within_input" (i32.const 1) (i32.const 1)) (i32.const 3298))
 (assert_return (invoke "loads_differ" (i32.const 0)) (i32.const 75))
 (assert_return (invoke "loads_differ" (i32.const 1)) (i32.const 75))
 (assert_return (invoke "too_many_differences" (i32.const 0) (i32.const 3)) (i32.const 256))

@@ -9,7 +9,11 @@
     (global.get $trace)
     (global.set $trace (i32.const 0)))
   (tag $oops)
+  (tag $other)
   (memory 1)
+  ;; CHECK-LABEL: (func $fail
+  ;; CHECK-NEXT:    (throw $oops))
+  (func $fail (throw $oops))
 
   ;; CHECK-LABEL: (func $arms (export "arms") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (call $note
@@ -81,6 +85,30 @@
       (block $b
         (if (local.get $x) (then (call $note (i32.const 1)) (br_if $a (local.get $y))) (else (call $note (i32.const 2)) (br_if $b (local.get $y))))
         (call $note (i32.const 3)))
+      (call $note (i32.const 4)))
+    (call $notes))
+
+  ;; Left alone: only one of the two catches this tag.
+  ;; CHECK-LABEL: (func $arms_with_other_handlers (export "arms_with_other_handlers") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (block $caught
+  ;; CHECK-NEXT:      (if (local.get $x)
+  ;; CHECK-NEXT:        (then
+  ;; CHECK-NEXT:          (call $note (i32.const 1))
+  ;; CHECK-NEXT:          (try_table (catch $oops $caught)
+  ;; CHECK-NEXT:            (call $note (i32.const 3))
+  ;; CHECK-NEXT:            (call $fail)))
+  ;; CHECK-NEXT:        (else
+  ;; CHECK-NEXT:          (call $note (i32.const 2))
+  ;; CHECK-NEXT:          (try_table (catch $other $caught)
+  ;; CHECK-NEXT:            (call $note (i32.const 3))
+  ;; CHECK-NEXT:            (call $fail))))
+  ;; CHECK-NEXT:      (call $note (i32.const 4)))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $arms_with_other_handlers (export "arms_with_other_handlers") (param $x i32) (result i32)
+    (block $caught
+      (if (local.get $x)
+        (then (call $note (i32.const 1)) (try_table (catch $oops $caught) (call $note (i32.const 3)) (call $fail)))
+        (else (call $note (i32.const 2)) (try_table (catch $other $caught) (call $note (i32.const 3)) (call $fail))))
       (call $note (i32.const 4)))
     (call $notes))
 
@@ -189,6 +217,57 @@
     (if (i32.eq (local.get $x) (i32.const 2)) (then (call $note (i32.const 8)) (call $note (i32.const 9)) (unreachable)))
     (call $notes))
 
+  ;; The first two share the copy in the outer arm, which is then shared with the third.
+  ;; CHECK-LABEL: (func $nested_returns (export "nested_returns") (param $x i32) (param $y i32) (result i32)
+  ;; CHECK-NEXT:    (block
+  ;; CHECK-NEXT:      (if (local.get $x)
+  ;; CHECK-NEXT:        (then
+  ;; CHECK-NEXT:          (if (local.get $y)
+  ;; CHECK-NEXT:            (then
+  ;; CHECK-NEXT:              (local.set $x (i32.const 5))
+  ;; CHECK-NEXT:              (br 2)))
+  ;; CHECK-NEXT:          (i32.store (local.get $x) (local.get $x))
+  ;; CHECK-NEXT:          (br 1)))
+  ;; CHECK-NEXT:      (if (local.get $y)
+  ;; CHECK-NEXT:        (then
+  ;; CHECK-NEXT:          (local.set $y (i32.const 5))
+  ;; CHECK-NEXT:          (br 1)))
+  ;; CHECK-NEXT:      (return (i32.const 7)))
+  ;; CHECK-NEXT:    (call $note (i32.const 8))
+  ;; CHECK-NEXT:    (call $note (i32.const 9))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $nested_returns (export "nested_returns") (param $x i32) (param $y i32) (result i32)
+    (if (local.get $x)
+      (then
+        (if (local.get $y) (then (local.set $x (i32.const 5)) (call $note (i32.const 8)) (call $note (i32.const 9)) (return (call $notes))))
+        (i32.store (local.get $x) (local.get $x)) (call $note (i32.const 8)) (call $note (i32.const 9)) (return (call $notes))))
+    (if (local.get $y) (then (local.set $y (i32.const 5)) (call $note (i32.const 8)) (call $note (i32.const 9)) (return (call $notes))))
+    (i32.const 7))
+
+  ;; CHECK-LABEL: (func $ways_through_arms (export "ways_through_arms") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (block $out
+  ;; CHECK-NEXT:      (block
+  ;; CHECK-NEXT:        (if (i32.eqz (local.get $x))
+  ;; CHECK-NEXT:          (then
+  ;; CHECK-NEXT:            (local.set $x (i32.const 5))
+  ;; CHECK-NEXT:            (br 1)))
+  ;; CHECK-NEXT:        (if (i32.eq (local.get $x) (i32.const 1))
+  ;; CHECK-NEXT:          (then
+  ;; CHECK-NEXT:            (i32.store (local.get $x) (local.get $x))
+  ;; CHECK-NEXT:            (br 1))
+  ;; CHECK-NEXT:          (else
+  ;; CHECK-NEXT:            (local.set $x (i32.const 0))))
+  ;; CHECK-NEXT:        (br $out))
+  ;; CHECK-NEXT:      (call $note (i32.const 7))
+  ;; CHECK-NEXT:      (call $note (i32.const 8))
+  ;; CHECK-NEXT:      (call $note (i32.const 9)))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $ways_through_arms (export "ways_through_arms") (param $x i32) (result i32)
+    (block $out
+      (if (i32.eqz (local.get $x)) (then (local.set $x (i32.const 5)) (call $note (i32.const 7)) (call $note (i32.const 8)) (call $note (i32.const 9)) (br $out)))
+      (if (i32.eq (local.get $x) (i32.const 1)) (then (i32.store (local.get $x) (local.get $x)) (call $note (i32.const 7)) (call $note (i32.const 8)) (call $note (i32.const 9))) (else (local.set $x (i32.const 0)))))
+    (call $notes))
+
   ;; Left alone: a block and its branches would cost more than the tail.
   ;; CHECK-LABEL: (func $short_traps (export "short_traps") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (if (i32.eq (local.get $x) (i32.const 1))
@@ -255,6 +334,9 @@
 (assert_return (invoke "arms_with_loops" (i32.const 1) (i32.const 1)) (i32.const 13))
 (assert_return (invoke "arms_with_branches" (i32.const 0) (i32.const 1)) (i32.const 24))
 (assert_return (invoke "arms_with_branches" (i32.const 1) (i32.const 1)) (i32.const 1))
+(assert_exception (invoke "arms_with_other_handlers" (i32.const 0)))
+(assert_return (invoke "notes") (i32.const 23))
+(assert_return (invoke "arms_with_other_handlers" (i32.const 1)) (i32.const 13))
 (assert_return (invoke "heads" (i32.const 0)) (i32.const 13))
 (assert_return (invoke "heads" (i32.const 1)) (i32.const 12))
 (assert_return (invoke "heads_after_condition" (i32.const 0)) (i32.const 8))
@@ -273,6 +355,13 @@
 (assert_return (invoke "notes") (i32.const 89))
 (assert_trap (invoke "traps" (i32.const 2)) "unreachable")
 (assert_return (invoke "notes") (i32.const 189))
+(assert_return (invoke "nested_returns" (i32.const 0) (i32.const 0)) (i32.const 7))
+(assert_return (invoke "nested_returns" (i32.const 1) (i32.const 0)) (i32.const 89))
+(assert_return (invoke "nested_returns" (i32.const 1) (i32.const 1)) (i32.const 89))
+(assert_return (invoke "nested_returns" (i32.const 0) (i32.const 1)) (i32.const 89))
+(assert_return (invoke "ways_through_arms" (i32.const 0)) (i32.const 789))
+(assert_return (invoke "ways_through_arms" (i32.const 1)) (i32.const 789))
+(assert_return (invoke "ways_through_arms" (i32.const 2)) (i32.const 0))
 (assert_return (invoke "short_traps" (i32.const 0)) (i32.const 0))
 (assert_trap (invoke "short_traps" (i32.const 1)) "unreachable")
 (assert_trap (invoke "short_traps" (i32.const 2)) "unreachable")

@@ -145,6 +145,53 @@
     (call $note (i32.const 2))
     (unreachable))
 
+  ;; CHECK-LABEL: (func $one_jump_in (export "one_jump_in") (param $x i32) (param $y i32) (result i32)
+  ;; CHECK-NEXT:    (if (local.get $x)
+  ;; CHECK-NEXT:      (then
+  ;; CHECK-NEXT:        (if (local.get $y)
+  ;; CHECK-NEXT:          (then
+  ;; CHECK-NEXT:            (call $note (i32.const 1))
+  ;; CHECK-NEXT:            (call $note (i32.const 3))
+  ;; CHECK-NEXT:            (return (call $notes))))
+  ;; CHECK-NEXT:        (call $note (i32.const 2))))
+  ;; CHECK-NEXT:    (i32.const 0))
+  (func $one_jump_in (export "one_jump_in") (param $x i32) (param $y i32) (result i32)
+    (block $rest
+      (if (local.get $x) (then (if (local.get $y) (then (call $note (i32.const 1)) (br $rest))) (call $note (i32.const 2))))
+      (return (i32.const 0)))
+    (call $note (i32.const 3))
+    (call $notes))
+
+  ;; CHECK-LABEL: (func $block_in_operand (export "block_in_operand") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (call $note (i32.const 1))
+  ;; CHECK-NEXT:    (i32.add
+  ;; CHECK-NEXT:      (if (result i32) (local.get $x)
+  ;; CHECK-NEXT:        (then
+  ;; CHECK-NEXT:          (call $note (i32.const 2))
+  ;; CHECK-NEXT:          (call $notes))
+  ;; CHECK-NEXT:        (else
+  ;; CHECK-NEXT:          (call $note (i32.const 3))
+  ;; CHECK-NEXT:          (call $notes)))
+  ;; CHECK-NEXT:      (i32.const 1)))
+  (func $block_in_operand (export "block_in_operand") (param $x i32) (result i32)
+    (i32.add
+      (block $out (result i32) (call $note (i32.const 1)) (if (local.get $x) (then (call $note (i32.const 2)) (br $out (call $notes)))) (call $note (i32.const 3)) (call $notes))
+      (i32.const 1)))
+
+  ;; CHECK-LABEL: (func $block_around_try (export "block_around_try") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (block $caught
+  ;; CHECK-NEXT:      (call $note (i32.const 1))
+  ;; CHECK-NEXT:      (try_table $out (catch_all $caught)
+  ;; CHECK-NEXT:        (br_if $out (local.get $x))
+  ;; CHECK-NEXT:        (throw $oops))
+  ;; CHECK-NEXT:      (call $note (i32.const 2)))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $block_around_try (export "block_around_try") (param $x i32) (result i32)
+    (block $caught
+      (block $out (call $note (i32.const 1)) (try_table (catch_all $caught) (br_if $out (local.get $x)) (throw $oops)))
+      (call $note (i32.const 2)))
+    (call $notes))
+
   ;; Left alone: inside the `try_table`, the exception would be caught.
   ;; CHECK-LABEL: (func $one_way_in_from_try (export "one_way_in_from_try") (param $x i32) (result i32)
   ;; CHECK-NEXT:    (block $caught
@@ -201,6 +248,14 @@
 (assert_return (invoke "one_way_in" (i32.const 1) (i32.const 0)) (i32.const 1))
 (assert_trap (invoke "one_way_in" (i32.const 1) (i32.const 1)) "unreachable")
 (assert_return (invoke "notes") (i32.const 12))
+(assert_return (invoke "one_jump_in" (i32.const 0) (i32.const 0)) (i32.const 0))
+(assert_return (invoke "one_jump_in" (i32.const 1) (i32.const 0)) (i32.const 0))
+(assert_return (invoke "notes") (i32.const 2))
+(assert_return (invoke "one_jump_in" (i32.const 1) (i32.const 1)) (i32.const 13))
+(assert_return (invoke "block_in_operand" (i32.const 0)) (i32.const 14))
+(assert_return (invoke "block_in_operand" (i32.const 1)) (i32.const 13))
+(assert_return (invoke "block_around_try" (i32.const 0)) (i32.const 1))
+(assert_return (invoke "block_around_try" (i32.const 1)) (i32.const 12))
 (assert_return (invoke "one_way_in_from_try" (i32.const 0)) (i32.const 12))
 (assert_exception (invoke "one_way_in_from_try" (i32.const 1)))
 (assert_return (invoke "notes") (i32.const 1))

@@ -74,6 +74,20 @@
         (br $again)))
     (call $notes))
 
+  ;; CHECK-LABEL: (func $loops_that_start_together (export "loops_that_start_together") (param $x i32) (result i32)
+  ;; CHECK-NEXT:    (loop $outer
+  ;; CHECK-NEXT:      (call $note (local.tee $x (i32.sub (local.get $x) (i32.const 1))))
+  ;; CHECK-NEXT:      (br_if $outer (i32.and (local.get $x) (i32.const 1)))
+  ;; CHECK-NEXT:      (br_if $outer (local.get $x)))
+  ;; CHECK-NEXT:    (call $notes))
+  (func $loops_that_start_together (export "loops_that_start_together") (param $x i32) (result i32)
+    (loop $outer
+      (loop $inner
+        (call $note (local.tee $x (i32.sub (local.get $x) (i32.const 1))))
+        (br_if $inner (i32.and (local.get $x) (i32.const 1))))
+      (br_if $outer (local.get $x)))
+    (call $notes))
+
   ;; CHECK-LABEL: (func $block_at_end_of_arm (export "block_at_end_of_arm") (param $x i32) (param $y i32) (result i32)
   ;; CHECK-NEXT:    (if (local.get $x)
   ;; CHECK-NEXT:      (then
@@ -230,6 +244,7 @@
 (assert_return (invoke "blocks_that_end_together" (i32.const 1)) (i32.const 1))
 (assert_return (invoke "blocks_that_end_together" (i32.const 2)) (i32.const 12))
 (assert_return (invoke "block_before_jump" (i32.const 3)) (i32.const 121))
+(assert_return (invoke "loops_that_start_together" (i32.const 4)) (i32.const 3210))
 (assert_return (invoke "block_at_end_of_arm" (i32.const 0) (i32.const 0)) (i32.const 0))
 (assert_return (invoke "block_at_end_of_arm" (i32.const 1) (i32.const 0)) (i32.const 12))
 (assert_return (invoke "block_at_end_of_arm" (i32.const 1) (i32.const 1)) (i32.const 1))
