@@ -22,10 +22,9 @@ static bool same_target(Comparer *c, Label a, Label b)
 static bool same_handlers(const Body *f, Node a, Node b)
 {
     Instr x = instr_of(f, a), y = instr_of(f, b);
-    uint32_t same = 0;
-    while (same < MIN(x.count, y.count) && x.list[same] == y.list[same])
-        same++;
-    return same == MAX(x.count, y.count);
+    if (!x.list || !y.list)
+        return x.count == y.count;
+    return x.count == y.count && memcmp(x.list, y.list, x.count * sizeof *x.list) == 0;
 }
 
 bool same_node(Comparer *c, Node a, Node b)
