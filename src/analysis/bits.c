@@ -219,6 +219,7 @@ static Bits bits_of_source(const Body *f, Node n, uint32_t width)
     }
 }
 
+/* NOLINTBEGIN(misc-no-recursion): `depth` bounds it, and the locals are summarized only once */
 static Bits bits_below(KnownBits *known, Node n, uint32_t depth);
 
 /* Goes through the sets in order, so a local that is made from finished ones profits from them.
@@ -271,7 +272,6 @@ static bool is_integer_operation(Op op)
            || op == I32_WRAP_I64 || op == I64_EXTEND_I32_S || op == I64_EXTEND_I32_U;
 }
 
-/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it */
 static Bits bits_below(KnownBits *known, Node n, uint32_t depth)
 {
     const Body *f = known->body;
@@ -306,3 +306,4 @@ Bits known_bits(KnownBits *known, Node n)
 {
     return bits_below(known, n, MOST_DEPTH);
 }
+/* NOLINTEND(misc-no-recursion) */

@@ -117,6 +117,7 @@ static void add_spans(Flood *flood, BlockId id, Member *member)
     Span span = {start_point(flood, id), start_point(flood, id)};
     for (Node n; (n = MIN(peek(rest->gets), peek(rest->sets))) < block->end;) {
         NodeList *list = n == peek(rest->gets) ? &rest->gets : &rest->sets;
+        assert(list->nodes);
         *list = (NodeList){list->nodes + 1, list->count - 1};
         if (list == &rest->gets) {
             span.end = point_after(n);

@@ -31,6 +31,7 @@ bool is_live_at(const LiveRange *range, uint32_t point);
 /* Adds a span that starts no earlier than those already there. */
 static inline void extend_range(Arena *arena, LiveRange *range, Span span)
 {
+    assert(range);
     if (range->count && VEC_LAST(*range).end >= span.start)
         VEC_LAST(*range).end = MAX(VEC_LAST(*range).end, span.end);
     else if (span.start < span.end)

@@ -88,6 +88,7 @@ static void schedule_get(Scheduler *s, Node get)
 {
     Local local = local_of(s->body, get);
     Offer *latest = &s->latest[local];
+    assert(s->values.items && "the root has a fence");
     if (latest->stamp <= VEC_LAST(s->values) || !can_leave_value(s, latest->node)) {
         push_value(s);
         return;
@@ -102,6 +103,7 @@ static void schedule_get(Scheduler *s, Node get)
 /* An instruction that diverges discards the rest of the stack. */
 static void omit_drops(Scheduler *s)
 {
+    assert(s->fences.items && "the root has a fence");
     uint32_t fence = s->values.items[VEC_LAST(s->fences)];
     for (uint32_t i = s->offers.count; i-- > 0 && s->offers.items[i].stamp > fence;)
         if (op_of(s->body, s->offers.items[i].node) == DROP)

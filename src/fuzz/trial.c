@@ -26,6 +26,7 @@ static const char *random_pass(Arena *arena, Random *random, bool may_transform)
         count++;
     for (;;) {
         const Pass *pass = all_passes[random_below(random, count)];
+        assert(pass);
         if (pass == &no_inline_pass)
             return "--no-inline=*1";
         if (may_transform || !(pass->traits & PASS_TRANSFORMS))

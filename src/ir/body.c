@@ -114,9 +114,9 @@ uint32_t own_size(const Body *f, Node n)
     switch (node->op) {
     case LOCAL_GET:
     case LOCAL_SET:
-    case LOCAL_TEE: return 2; /* few functions still have over 128 locals in the end */
+    case LOCAL_TEE:
     case BR:
-    case BR_IF: return 2;
+    case BR_IF: return 2; /* in the end, few functions have over 128 locals or labels in scope */
     case I32_CONST: return 1 + sleb_size((int32_t)node->a);
     case CALL: return 1 + uleb_size(node->a);
     case BLOCK:
@@ -153,5 +153,5 @@ bool same_instruction(const Body *f, Node a, Node b)
     Instr x = instr_of(f, a);
     Instr y = instr_of(f, b);
     return x.a == y.a && x.b == y.b && x.count == y.count
-           && (x.count == 0 || memcmp(x.list, y.list, x.count * sizeof *x.list) == 0);
+           && (!x.list || !y.list || memcmp(x.list, y.list, x.count * sizeof *x.list) == 0);
 }

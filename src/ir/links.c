@@ -10,6 +10,7 @@ void store_list(Body *f, Node n, const Instr *instr)
     uint32_t at = f->lists.count;
     VEC_RESERVE(f->arena, f->lists, (size_t)at + 2 + instr->count);
     uint32_t *words = f->lists.items + at;
+    assert(f->lists.items);
     words[0] = instr->b;
     words[1] = instr->count;
     memcpy(words + 2, is_own ? f->lists.items + own_at : instr->list, instr->count * sizeof *words);

@@ -50,7 +50,8 @@ static void put_blank(Buffer *outline, const Module *module, Blank blank)
 {
     bool is_call = op_is_direct_call(blank.op);
     put_uleb(outline, is_call ? blank.op : I32_CONST);
-    put_uleb(outline, is_call ? canonical_type_of(module, blank.a) : blank_type(module, blank));
+    put_uleb(outline, is_call ? (uint32_t)canonical_type_of(module, blank.a)
+                              : (uint32_t)blank_type(module, blank));
 }
 
 static bool survey_body(FuncRun *run)

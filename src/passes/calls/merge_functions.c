@@ -146,6 +146,7 @@ static void start_classes(Sorter *s, const Families *families, uint32_t function
     for (FuncId id = 0; id < function_count; id++) {
         uint32_t family = families->of[id].family;
         s->members[id].class = family == NO_ID ? new_class(s) : family;
+        assert(s->members[id].class < s->classes.count);
         s->classes.items[s->members[id].class].size++;
     }
     for (FuncId id = 0; id < function_count; id++) {

@@ -95,7 +95,7 @@ static void plan_merger(Merging *m, const Cluster *cluster)
     FuncIds members = cluster->members;
     Merger *merger = NEW(m->run->arena, Merger);
     merger->cluster = cluster;
-    Type types[MOST_COLUMNS];
+    Type types[MOST_COLUMNS] = {TYPE_VOID};
     for (uint32_t position = 0; position < cluster->column_count; position++) {
         /* Columns of calls often have the same selectors. */
         Blank *values = plan_column(m, merger, position);

@@ -111,8 +111,8 @@ static void decide_branch(Folder *folder, Node n, uint64_t choice)
     if (op == IF) {
         rest = operand(f, n, choice ? 1 : 2);
     } else if (op == BR_TABLE) {
-        Instr table = instr_of(f, n);
-        rest = new_br(f, table.list[MIN(choice, table.count - 1)], value);
+        Targets table = targets_of(f, n);
+        rest = new_br(f, table.first[MIN(choice, table.count - 1)], value);
     } else if (choice) {
         rest = new_br(f, label_of(f, n), value);
     }

@@ -234,7 +234,8 @@ Propagation propagate_constants(Arena *arena, const Body *f, Ssa ssa_form, const
     const Ssa *ssa = &found.ssa;
     found.met_budget = ssa->met_budget;
     found.cells = NEW_ARRAY(arena, Cell, def_count(ssa));
-    VEC_RESERVE(arena, found.constants, FIRST_CONSTANT_CELL + node_count(f) / 3);
+    found.constants.capacity = FIRST_CONSTANT_CELL + node_count(f) / 3;
+    found.constants.items = NEW_UNSET(arena, Constant, found.constants.capacity);
     found.constants.count = FIRST_CONSTANT_CELL;
     Solver s = {
         .found = &found,
