@@ -171,10 +171,10 @@ static void report_finding(void *argument)
     Arena *arena = arena_new(&p->context);
     Trial trial = next_trial(p, arena, p->pool);
     trial.host_count = MAX(trial.host_count, HOSTS_FOR_REDUCING);
-    Verdict verdict = run_trial_apart(arena, p->pool, &trial).verdict;
+    TrialEnd verdict = run_trial_apart(arena, p->pool, &trial).verdict;
     if (is_finding(verdict) && !p->keeps_whole)
         trial = reduce_trial(arena, p->pool, trial, verdict,
-                             p->reduces_apart || verdict == VERDICT_CRASH);
+                             p->reduces_apart || verdict == TRIAL_CRASH);
     const char *description = run_trial_apart(arena, p->pool, &trial).description;
     if (!is_finding(verdict))
         description = "it failed after other trials, but not alone";
@@ -204,8 +204,8 @@ static void print_summary(Program *p)
             "%" PRIu64 " modules of %" PRIu64 " bytes in all: %" PRIu64 " alike, %" PRIu64
             " not compared, %" PRIu64 " failed; %" PRIu64 " calls compared, %" PRIu64
             " inconclusive\n",
-            p->progress->done, tally->bytes, tally->verdicts[VERDICT_SAME],
-            tally->verdicts[VERDICT_UNKNOWN], p->findings, tally->calls_compared,
+            p->progress->done, tally->bytes, tally->verdicts[TRIAL_SAME],
+            tally->verdicts[TRIAL_UNKNOWN], p->findings, tally->calls_compared,
             tally->calls_inconclusive);
 }
 

@@ -14,7 +14,7 @@ typedef struct Reducer {
     Arena *arena;
     Pool *pool;
     Trial best;
-    Verdict verdict;
+    TrialEnd verdict;
     bool runs_apart;
 
     /* For the candidate at hand. */
@@ -213,7 +213,10 @@ static bool try_edit(Reducer *r)
 {
     r->edited = (Bytes){0};
     attempt(&r->context, make_candidate, r);
-    bool is_taken = try_input(r, r->edited, r->best.flags);
+    /* Code counts as cut if it has fewer instructions. An item may be one that the writer puts
+     * back. */
+    bool is_cut = r->edit == shorten_code || r->edited.size < r->best.input.size;
+    bool is_taken = is_cut && try_input(r, r->edited, r->best.flags);
     context_release(&r->context);
     return is_taken;
 }
@@ -241,7 +244,7 @@ static void edit_code(Reducer *r, uint32_t most_at)
     }
 }
 
-Trial reduce_trial(Arena *arena, Pool *pool, Trial trial, Verdict verdict, bool runs_apart)
+Trial reduce_trial(Arena *arena, Pool *pool, Trial trial, TrialEnd verdict, bool runs_apart)
 {
     Reducer reducer = {arena, pool, trial, verdict, .runs_apart = runs_apart}, *r = &reducer;
     VEC_FOR (const char *, flag, trial.flags)

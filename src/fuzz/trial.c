@@ -101,9 +101,9 @@ static void compare(Session *s, Bytes input, Assumptions assume)
         s->tally->calls_inconclusive += result.calls_inconclusive;
         s->judged.description = result.description;
         if (result.likeness == LIKENESS_SAME)
-            s->judged.verdict = VERDICT_SAME;
+            s->judged.verdict = TRIAL_SAME;
         if (result.likeness == LIKENESS_DIFFERENT) {
-            s->judged.verdict = VERDICT_DIFFERENT;
+            s->judged.verdict = TRIAL_DIFFERENT;
             return;
         }
     }
@@ -127,7 +127,7 @@ static void judge(void *argument)
     count_passes(s->tally, &options->plan, result->steps);
     if (result->rejected.count > 0) {
         const Rejected *first = result->rejected.items;
-        s->judged.verdict = VERDICT_REJECTED;
+        s->judged.verdict = TRIAL_REJECTED;
         s->judged.description = arena_format(s->arena, "the gate rejects what %s made: %s",
                                              first->pass->name, first->reason);
     } else if (!s->transforms) {
@@ -138,14 +138,14 @@ static void judge(void *argument)
 Judged run_trial(Arena *arena, Pool *pool, const Trial *trial, Tally *tally)
 {
     Session session = {arena, pool, trial, tally,
-                       .judged = {.verdict = VERDICT_UNKNOWN, .description = ""}};
+                       .judged = {.verdict = TRIAL_UNKNOWN, .description = ""}};
     Context *context = arena->context;
     limit_time(MOST_SECONDS);
     /* A transform may refuse a module that it does not suit. */
     if (!attempt(context, judge, &session)
         && !(session.transforms && context->failure.kind == FAIL_USAGE))
         session.judged =
-            (Judged){VERDICT_ERROR, arena_format(arena, "%s", context->failure.message), {0}};
+            (Judged){TRIAL_ERROR, arena_format(arena, "%s", context->failure.message), {0}};
     limit_time(0);
     return session.judged;
 }
@@ -174,7 +174,7 @@ Judged run_trial_apart(Arena *arena, Pool *pool, const Trial *trial)
     apart->session = (Session){arena, pool, trial, .tally = NULL};
     const char *crash = run_apart(arena->context, judge_apart, apart, true);
     if (crash)
-        return (Judged){VERDICT_CRASH, crash, {0}};
+        return (Judged){TRIAL_CRASH, crash, {0}};
     const Judged *judged = &apart->session.judged;
     return (Judged){judged->verdict, apart->description, {apart->output, judged->output.size}};
 }

@@ -4,21 +4,21 @@
 
 #include "driver/optimize.h"
 
-typedef enum Verdict {
-    VERDICT_SAME,
-    VERDICT_UNKNOWN, /* nothing could be compared */
+typedef enum TrialEnd {
+    TRIAL_SAME,
+    TRIAL_UNKNOWN, /* nothing could be compared */
 
-    VERDICT_DIFFERENT,
-    VERDICT_REJECTED, /* by the gate */
-    VERDICT_ERROR,    /* such as an output that is not valid */
-    VERDICT_CRASH,    /* or hang */
-} Verdict;
+    TRIAL_DIFFERENT,
+    TRIAL_REJECTED, /* by the gate */
+    TRIAL_ERROR,    /* such as an output that is not valid */
+    TRIAL_CRASH,    /* or hang */
+} TrialEnd;
 
-enum { VERDICT_COUNT = VERDICT_CRASH + 1, MOST_PASSES = 128, MOST_RULES = 512 };
+enum { TRIAL_END_COUNT = TRIAL_CRASH + 1, MOST_PASSES = 128, MOST_RULES = 512 };
 
-static inline bool is_finding(Verdict verdict)
+static inline bool is_finding(TrialEnd verdict)
 {
-    return verdict >= VERDICT_DIFFERENT;
+    return verdict >= TRIAL_DIFFERENT;
 }
 
 typedef struct Trial {
@@ -30,7 +30,7 @@ typedef struct Trial {
 
 /* What a run of trials has exercised. It holds no pointer, so processes can share it. */
 typedef struct Tally {
-    uint64_t verdicts[VERDICT_COUNT];
+    uint64_t verdicts[TRIAL_END_COUNT];
     uint64_t bytes, calls_compared, calls_inconclusive;
     uint64_t passes[MOST_PASSES]; /* trials in which it changed something, as in `all_passes` */
     uint64_t counters[MOST_PASSES][MOST_COUNTERS];
@@ -38,7 +38,7 @@ typedef struct Tally {
 } Tally;
 
 typedef struct Judged {
-    Verdict verdict;
+    TrialEnd verdict;
     const char *description; /* of a finding */
     Bytes output;            /* if it came to one */
 } Judged;
@@ -50,7 +50,7 @@ Strings random_flags(Arena *arena, uint64_t seed, bool is_portable);
 /* A level is kept even where it makes the module larger. `pool` has one thread. */
 Judged run_trial(Arena *arena, Pool *pool, const Trial *trial, Tally *tally);
 
-/* The same in a process of its own, so it can give VERDICT_CRASH. */
+/* The same in a process of its own, so it can give TRIAL_CRASH. */
 Judged run_trial_apart(Arena *arena, Pool *pool, const Trial *trial);
 
 /* One line for each pass, counter and rule, with how often it came up. */

@@ -63,11 +63,14 @@ static bool gen_call_indirect(Gen *g, TypeId type, bool is_tail)
     bool is_blind = dares(g);
     if (!gen_fits(g, table->type, ref_type(HEAP_FUNC, true)) || (slot == NO_ID && !is_blind))
         return false;
-    if (is_blind || one_in(g, 8)) {
+    if (is_blind) {
         gen_small(g, table->limits.address, (uint32_t)table->limits.min + 1);
     } else {
         gen_integer(g, table->limits.address, slot);
-        if (one_in(g, 2)) {
+        if (one_in(g, 4)) {
+            gen_small(g, table->limits.address, 2);
+            gen_op(g, op_sized(I32_XOR, table->limits.address), 0);
+        } else if (one_in(g, 2)) {
             gen_integer(g, table->limits.address, find_slot(g, id, type));
             gen_part(g, PART_CONDITION, TYPE_I32);
             gen_op(g, SELECT, 0);

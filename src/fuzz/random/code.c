@@ -26,10 +26,13 @@ static const struct {
     {make_global_set, NONE, 4, 0, 0},
     {make_global_update, NONE, 2, 0, 0},
     {make_sink, NONE, 8, 0, 0},
-    {make_repetition, NONE | ONE, 6, 0, 0},
+    {make_repetition, NONE, 8, 0, 0},
+    {make_repetition, ONE, 1, 0, 0},
+    {make_overwrite, NONE, 4, 0, 0},
     {make_temporary, NONE, 8, 0, 0},
     {make_drop, NONE, 3, 0, 0},
     {make_accesses, NONE | NUMBER, 6, 0, 0},
+    {make_size, NUMBER, 1, 0, 0},
     {make_memory_op, NONE, 2, 0, 0},
     {make_table_op, NONE, 2, 0, 0},
     {make_table_get, REF, 2, 0, FEATURE_REFERENCE_TYPES},
@@ -83,12 +86,25 @@ void gen_op(Gen *g, Op op, uint32_t a)
     gen_instr(g, (Instr){.op = op, .a = a});
 }
 
+static uint32_t kind_of(Type want)
+{
+    return want == TYPE_VOID     ? NONE
+           : type_is_multi(want) ? SEVERAL
+           : type_is_ref(want)   ? REF
+                                 : NUMBER;
+}
+
+bool gen_can_make(Maker *make, Type want)
+{
+    for (uint32_t i = 0; i < COUNT_OF(makers); i++)
+        if (makers[i].make == make && (makers[i].gives & kind_of(want)))
+            return true;
+    return false;
+}
+
 static Maker *pick_maker(Gen *g, Type want)
 {
-    uint32_t kind = want == TYPE_VOID     ? NONE
-                    : type_is_multi(want) ? SEVERAL
-                    : type_is_ref(want)   ? REF
-                                          : NUMBER;
+    uint32_t kind = kind_of(want);
     uint32_t ends[COUNT_OF(makers)], total = 0;
     for (uint32_t i = 0; i < COUNT_OF(makers); i++) {
         bool suits = (makers[i].gives & kind) && g->size >= makers[i].least_size;
@@ -201,17 +217,18 @@ void gen_value(Gen *g, Type want)
         gen_part(g, PART_VALUE, TYPE_VOID);
 }
 
-void gen_again(Gen *g, uint64_t seed, uint32_t size, Type want)
+void gen_again(Gen *g, Recipe recipe, Type want)
 {
     Random outer = g->random;
     uint32_t rest = g->size;
     bool was_repeated = g->is_repeated;
-    g->random.state = seed;
-    g->size = g->depth++ < MOST_DEPTH ? size : 0;
+    g->random.state = recipe.seed;
+    g->size = g->depth++ < MOST_DEPTH ? recipe.size : 0;
     g->is_repeated = true;
     bool is_leaf = g->size == 0;
     g->size -= !is_leaf;
-    (is_leaf ? gen_leaf : make_any)(g, want);
+    if (is_leaf || !recipe.make || !gen_try(g, recipe.make, want))
+        (is_leaf ? gen_leaf : make_any)(g, want);
     g->depth--;
     g->is_repeated = was_repeated;
     g->size = rest;

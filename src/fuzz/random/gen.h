@@ -133,14 +133,22 @@ static inline TypeList values_of(const Gen *g, const Type *type)
  * cannot, what it has put is taken back. */
 typedef bool Maker(Gen *g, Type want);
 
+/* It gives the same code each time, but for the noise. */
+typedef struct Recipe {
+    Maker *make; /* or null for any */
+    uint64_t seed;
+    uint32_t size;
+} Recipe;
+
 /* code.c */
+bool gen_can_make(Maker *make, Type want);
 void gen_choose_makers(Gen *g);
 void gen_function(Gen *g, FuncId id);
 void gen_instr(Gen *g, Instr instr); /* copies the list */
 void gen_op(Gen *g, Op op, uint32_t a);
 bool gen_try(Gen *g, Maker *make, Type want);
 void gen_part(Gen *g, Part part, Type want);
-void gen_again(Gen *g, uint64_t seed, uint32_t size, Type want); /* the same code for one seed */
+void gen_again(Gen *g, Recipe recipe, Type want);
 void gen_value(Gen *g, Type want);
 void gen_values(Gen *g, TypeList types);
 void gen_adapt(Gen *g, Type have, Type want); /* keeps or uses up what is on the stack */
@@ -153,7 +161,7 @@ void gen_leaf(Gen *g, Type want);
 void gen_sink(Gen *g, Type have);
 void gen_observe(Gen *g, Type have);
 Maker make_leaf, make_local_set, make_copies, make_pointer_set, make_global_get, make_global_set,
-    make_sink, make_select, make_drop, make_repetition, make_temporary, make_global_update;
+    make_sink, make_select, make_drop, make_global_update;
 
 /* types.c */
 void gen_types(Gen *g);
@@ -182,7 +190,7 @@ Maker make_idiom;
 Op gen_access_op(Gen *g, Type type, bool is_store);
 void gen_address(Gen *g, Type type);
 Instr gen_access(Gen *g, Op op, uint32_t *high); /* puts the address; the instruction is to come */
-Maker make_accesses, make_memory_op, make_table_op, make_table_get;
+Maker make_accesses, make_size, make_memory_op, make_table_op, make_table_get;
 
 /* control.c */
 void gen_open(Gen *g, Op op, Type params, Type results);
@@ -198,6 +206,9 @@ void gen_call_the_rest(Gen *g);                             /* so that little co
 bool gen_tail_call(Gen *g);
 bool gen_throw(Gen *g);
 Maker make_call, make_try_table, make_try, make_resume, make_suspend;
+
+/* hazards.c */
+Maker make_repetition, make_temporary, make_overwrite;
 
 /* hints.c */
 Bytes gen_hints(Gen *g, Pool *pool, Bytes binary);

@@ -206,7 +206,8 @@ static bool put_step(Gen *g, Filling *f, uint32_t step)
         return has(g, op_info(op)->feature);
     }
     if (step == X || step == Y) {
-        gen_again(g, f->seed + step, f->seed >> (8 + 4 * (step - X)) & 3 ? 0 : 3, f->type);
+        uint32_t size = f->seed >> (8 + 4 * (step - X)) & 3 ? 0 : 3;
+        gen_again(g, (Recipe){NULL, f->seed + step, size}, f->type);
     } else if (step < BOOL) {
         gen_value(g, fixed_types[step - WORD]);
     } else if (step == BOOL) {

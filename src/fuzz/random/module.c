@@ -193,7 +193,7 @@ static ConstExpr new_offset(Gen *g, Type type, uint32_t offset)
 static Bytes new_bytes(Gen *g)
 {
     Buffer out = {.arena = g->arena};
-    bool is_long = one_in(g, 32) && !has(g, FEATURE_CUSTOM_PAGE_SIZES);
+    bool is_long = one_in(g, 24) && !has(g, FEATURE_CUSTOM_PAGE_SIZES);
     for (uint32_t size = below(g, is_long ? LONGEST_SPARSE_SEGMENT : LONGEST_SEGMENT);
          out.size < size;) {
         bool is_zero = one_in(g, 2);
@@ -382,7 +382,7 @@ Bytes random_module(Arena *arena, Pool *pool, uint64_t seed, bool is_portable)
     add_exports(g);
     g->module->features = g->module->used_features = g->features;
     Bytes bytes = write_module(own, pool, g->module, &(WriteOptions){0}).bytes;
-    if (one_in(g, 8))
+    if (one_in(g, 5))
         bytes = gen_hints(g, pool, bytes);
     bytes.data = NEW_COPY(arena, uint8_t, bytes.data, bytes.size);
     arena_free(own);

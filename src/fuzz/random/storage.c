@@ -146,10 +146,23 @@ static bool make_bulk_op(Gen *g, Op op, MemoryId id)
     return true;
 }
 
+bool make_size(Gen *g, Type want)
+{
+    const Module *module = g->module;
+    if (module->tables.count && has(g, FEATURE_REFERENCE_TYPES) && one_in(g, 2)) {
+        TableId id = below(g, module->tables.count);
+        gen_op(g, TABLE_SIZE, id);
+        return module->tables.items[id].limits.address == want;
+    }
+    MemoryId id = pick_memory(g);
+    gen_op(g, MEMORY_SIZE, id);
+    return module->memories.count && address_type(g, id) == want;
+}
+
 bool make_memory_op(Gen *g, Type want)
 {
-    static const Op ops[] = {MEMORY_SIZE, MEMORY_GROW, MEMORY_COPY, MEMORY_COPY,
-                             MEMORY_FILL, MEMORY_FILL, MEMORY_INIT, DATA_DROP};
+    static const Op ops[] = {MEMORY_GROW, MEMORY_COPY, MEMORY_COPY, MEMORY_FILL,
+                             MEMORY_FILL, MEMORY_INIT, DATA_DROP};
     Op op = PICK(g, ops);
     if (g->module->memories.count == 0 || !has(g, op_info(op)->feature))
         return false;
@@ -159,10 +172,9 @@ bool make_memory_op(Gen *g, Type want)
         gen_op(g, op, below(g, g->module->datas.count));
         return g->module->datas.count > 0;
     }
-    if (op != MEMORY_SIZE && op != MEMORY_GROW)
+    if (op != MEMORY_GROW)
         return make_bulk_op(g, op, id);
-    if (op == MEMORY_GROW)
-        gen_integer(g, address, one_in(g, 8) ? UINT64_MAX : below(g, 2));
+    gen_integer(g, address, one_in(g, 8) ? UINT64_MAX : below(g, 2));
     gen_op(g, op, id);
     gen_adapt(g, address, want);
     return true;
@@ -214,8 +226,8 @@ static bool make_table_transfer(Gen *g, Op op, TableId id)
 
 bool make_table_op(Gen *g, Type want)
 {
-    static const Op ops[] = {TABLE_SET,  TABLE_SET,  TABLE_SIZE, TABLE_GROW,
-                             TABLE_FILL, TABLE_COPY, TABLE_INIT, ELEM_DROP};
+    static const Op ops[] = {TABLE_SET,  TABLE_SET,  TABLE_GROW, TABLE_FILL,
+                             TABLE_COPY, TABLE_INIT, ELEM_DROP};
     Op op = PICK(g, ops);
     if (g->module->tables.count == 0 || !has(g, op_info(op)->feature))
         return false;
@@ -230,12 +242,11 @@ bool make_table_op(Gen *g, Type want)
 
     if (op == TABLE_SET || op == TABLE_FILL)
         gen_slot(g, table, op == TABLE_FILL ? SHORT_RUN : 0);
-    if (op != TABLE_SIZE)
-        gen_value(g, table->type);
+    gen_value(g, table->type);
     if (op == TABLE_FILL || op == TABLE_GROW)
         gen_integer(g, table->limits.address, below(g, SHORT_RUN));
     gen_op(g, op, id);
-    if (op == TABLE_SIZE || op == TABLE_GROW)
+    if (op == TABLE_GROW)
         gen_adapt(g, table->limits.address, want);
     return true;
 }

@@ -214,38 +214,6 @@ bool make_local_set(Gen *g, Type want)
     return false;
 }
 
-/* One value twice, with a chance in between for it to change. */
-bool make_repetition(Gen *g, Type want)
-{
-    Type type = want == TYPE_VOID ? gen_type(g) : want;
-    uint64_t seed = random_next(&g->random);
-    uint32_t size = 1 + below(g, 4);
-    gen_again(g, seed, size, type);
-    gen_sink(g, type);
-    for (uint32_t count = below(g, 3); count > 0; count--) {
-        g->size += 2;
-        gen_value(g, TYPE_VOID);
-    }
-    gen_again(g, seed, size, type);
-    if (want == TYPE_VOID)
-        gen_observe(g, type);
-    return true;
-}
-
-/* A value that waits in a local, with a chance in between for it to matter when it was made. */
-bool make_temporary(Gen *g, Type want)
-{
-    Local local = below(g, g->f.pointers);
-    gen_again(g, random_next(&g->random), 2, g->f.locals[local]);
-    gen_set(g, LOCAL_SET, local);
-    g->f.unread &= ~(UINT64_C(1) << local);
-    g->size += 2;
-    gen_value(g, want);
-    gen_op(g, LOCAL_GET, local);
-    gen_observe(g, g->f.locals[local]);
-    return true;
-}
-
 /* A copy, or an exchange of values by way of the stack. */
 bool make_copies(Gen *g, Type want)
 {
