@@ -216,14 +216,16 @@ static bool reorder_items(ModuleRun *run)
 {
     static const Space spaces[] = {SPACE_FUNC, SPACE_TYPE, SPACE_GLOBAL, SPACE_TAG};
     Census census = take_census(run->arena, run->module);
-    bool changed = false;
+    uint32_t changed = 0;
     for (size_t i = 0; i < COUNT_OF(spaces); i++)
-        changed |= reorder_space(run, &census, spaces[i]);
-    return changed;
+        changed += reorder_space(run, &census, spaces[i]);
+    run->counters[0] += changed;
+    return changed > 0;
 }
 
 const Pass reorder_items_pass = {
     .name = "reorder-items",
     .summary = "give the most used functions, types, globals and imports the shortest indices",
     .run_module = reorder_items,
+    .counters = {"index_spaces"},
 };
