@@ -65,3 +65,6 @@ foreach(flag "" --roundtrip -O1 -O2 -O3 -Os -Oz --each-pass)
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run-suites ${PROJECT_BINARY_DIR} ${WOPT_SUITES} ${flag})
   set_tests_properties(suites${mode} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+add_test(NAME fuzz/fixed-seeds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/fixed-seeds ${PROJECT_BINARY_DIR})
+set_tests_properties(fuzz/fixed-seeds PROPERTIES LABELS slow COST 1000)
