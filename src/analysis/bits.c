@@ -1,6 +1,6 @@
 #include "analysis/bits.h"
 
-/* Levels below a node that a query reads. On the corpus, more finds next to nothing. */
+/* Levels below a node that a query reads. A binary tree of them has 63 nodes. */
 enum { MOST_DEPTH = 5 };
 
 typedef struct LocalBits {

@@ -84,11 +84,12 @@ static void put_locals(Buffer *out, const Body *f, Node top, const char *key, Ef
     put_byte(out, ']');
 }
 
-/* Code that no rule looks into. */
+/* Code that no rule looks into. Its hash differs from that of a copy which a rule may change. */
 static bool is_sealed(const Body *f, Node n)
 {
     Node parent = parent_of(f, n);
     bool is_early_in_arm = op_of(f, parent) == SEQ && op_of(f, parent_of(f, parent)) == IF
+                           && previous_sibling(f, parent) != NO_NODE
                            && next_sibling(f, n) != NO_NODE;
     return is_early_in_arm || (op_opens_block(op_of(f, n)) && op_of(f, n) != IF)
            || op_of(f, n) == RECEIVE || op_of(f, n) == TUPLE;
@@ -100,7 +101,7 @@ static void put_node(Buffer *out, KnownBits *known, Node n, uint32_t depth, bool
     const Body *f = known->body;
     put_format(out, "{\"op\":\"%s\",\"type\":\"%s\",\"self\":%" PRIu64 ",\"tree\":%" PRIu64,
                op_info(op_of(f, n))->text, sort_of(type_of(f, n)), hash_instruction(f, n),
-               hash_subtree(f, n));
+               hash_subtree(f, n) ^ is_sealed(f, n));
     put_immediates(out, f, n);
     if (type_is_integer(type_of(f, n))) {
         Bits bits = known_bits(known, n);

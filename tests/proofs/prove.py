@@ -9,6 +9,7 @@ distinct firing in that run. Z3 has a fixed amount of work for a query, and givi
 import argparse
 import json
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -32,6 +33,10 @@ TACTIC = (
 QUERIES_PER_RESET = 200
 PRELUDE = twin.prelude()
 
+# Under `--most`, a query about floats or quotients counts for many, as does one about known bits.
+DEAR = re.compile(r"\(\w+\.(div|rem|trunc)|\(f\d+\.(add|sub|mul|conv|floor|ceil|near|promote)")
+DEAR_COST = 12
+
 PASSES = ["--peephole", "--respell", "--shorten-constants"]
 
 # Each run of the generated cases: whether they have sign extensions, and wopt's flags.
@@ -50,6 +55,7 @@ class Prover:
         self.most_per_rule = most_per_rule
         self.answers: dict[str, str] = {}
         self.proved: Counter[str] = Counter()
+        self.spent: Counter[str] = Counter()
         self.failures = 0
 
     def solve(self, query: str) -> str:
@@ -69,13 +75,15 @@ class Prover:
     def prove(self, name: str, queries: Iterator[str]) -> None:
         """Any one of the queries will do. An instance counts if it is new, and if its suppositions
         can hold at all."""
-        if self.most_per_rule and self.proved[name] >= self.most_per_rule:
+        if self.most_per_rule and self.spent[name] >= self.most_per_rule:
             return
         for query in queries:
             is_new = query not in self.answers
             if self.solve(query) == "unsat":
                 suppositions = query.rpartition("\n")[0] or ";"
                 self.proved[name] += is_new and self.solve(suppositions) == "sat"
+                is_dear = name.startswith("known bits") or DEAR.search(query)
+                self.spent[name] += is_new * (DEAR_COST if is_dear else 1)
                 return
         if is_new:
             self.failures += 1
@@ -88,7 +96,7 @@ class Prover:
 
 
 def trace(tracer: Path, *arguments: str) -> Iterator[Any]:
-    with subprocess.Popen([tracer, *arguments], stdout=subprocess.PIPE) as process:
+    with subprocess.Popen([tracer.resolve(), *arguments], stdout=subprocess.PIPE) as process:
         assert process.stdout
         yield from map(json.loads, process.stdout)
     if process.returncode != 0:

@@ -5,7 +5,7 @@
  *
  * A cut is a wrap to i32, a mask or a sign extension. No other read may see what it removes. Every
  * cut leaves zero as it is, so the local's first value needs none. `peephole` then merges the new
- * cuts into V, and that is how a load gets the sign that its readers want. Two walks. */
+ * cuts into V, and that is how a load gets the sign that its readers want. Three walks. */
 #include "passes/values/rules/rule.h"
 
 enum { COUNT_LOCALS };
