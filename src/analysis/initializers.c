@@ -63,12 +63,20 @@ bool same_value(Instr a, Instr b)
            && (a.count == 0 || memcmp(a.list, b.list, a.count * sizeof *a.list) == 0);
 }
 
+/* As precise as the typechecker has it, since code may rely on that. */
+static Type reference_type(const Module *module, const Function *function)
+{
+    bool is_exact = module->features & FEATURE_CUSTOM_DESCRIPTORS
+                    && (!function->item.imported || function->is_exact);
+    return ref_type(heap_of_id(function->type), false) | (is_exact ? TYPE_EXACT : 0);
+}
+
 Type value_type(const Module *module, Instr value)
 {
     switch (value.op) {
     case GLOBAL_GET: return module->globals.items[value.a].type;
     case REF_NULL: return value.a;
-    case REF_FUNC: return ref_type(heap_of_id(function_at(module, value.a)->type), false);
+    case REF_FUNC: return reference_type(module, function_at(module, value.a));
     default: return op_info(value.op)->result;
     }
 }

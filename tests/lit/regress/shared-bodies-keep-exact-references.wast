@@ -1,0 +1,26 @@
+;; A function reference that becomes a parameter is still exact.
+;; RUN: wopt %s --merge-similar-functions -S -o - | FileCheck %s
+;; RUN: wopt-wast --enable-custom-descriptors --merge-similar-functions %s
+;; CHECK: (param (ref (exact $get)))
+(module
+  (type $get (func (result i32)))
+  (global $sum (mut i32) (i32.const 0))
+  (elem declare func $one $ten)
+  (func $one (type $get) (i32.const 1))
+  (func $ten (type $get) (i32.const 10))
+  (func (export "ones") (result i32) (local $callee (ref null (exact $get)))
+    (local.set $callee (ref.func $one))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.get $sum))
+  (func (export "tens") (result i32) (local $callee (ref null (exact $get)))
+    (local.set $callee (ref.func $ten))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.set $sum (i32.add (global.get $sum) (call_ref $get (local.get $callee))))
+    (global.get $sum)))
+(assert_return (invoke "ones") (i32.const 4))
+(assert_return (invoke "tens") (i32.const 44))
