@@ -6,6 +6,9 @@ static const uint32_t column_limits[] = {1, 3, 8, MOST_COLUMNS};
 /* A function tries to join only the clusters that were last joined or started. */
 enum { MOST_TRIES = 24 };
 
+/* A dispatcher may need a case for each. */
+enum { MOST_MEMBERS = 1000 };
+
 /* Bytes: of the constant that picks a callee; of a dispatcher without its cases; of a case without
  * its arguments; and what a cluster must save, which pays for a new type. */
 enum { SELECTOR_SIZE = 2, DISPATCHER_SIZE = 10, CASE_SIZE = 8, LONG_CALL_SIZE = 3 };
@@ -137,8 +140,9 @@ static void place(const Search *s, Arena *arena, Clusters *clusters, FuncId id, 
     int64_t best_saving = 0;
     for (uint32_t i = clusters->count; i-- > 0 && clusters->count - i <= MOST_TRIES;) {
         const Cluster *cluster = &clusters->items[i];
-        int64_t saving =
-            split_columns(s, cluster, id, limit, trial) ? trial_saving(s, cluster, id, trial) : 0;
+        if (cluster->members.count == MOST_MEMBERS || !split_columns(s, cluster, id, limit, trial))
+            continue;
+        int64_t saving = trial_saving(s, cluster, id, trial);
         best = saving > best_saving ? i : best;
         best_saving = MAX(saving, best_saving);
     }
@@ -199,7 +203,7 @@ static bool pays(const Search *s, Arena *arena, const Cluster *cluster)
         if (!op_is_direct_call(blank.op))
             continue;
         uint32_t cases = callees_in_column(arena, s->families, cluster, column, NULL).count;
-        if (cases > ENGINE_BR_TABLE_TARGETS || param_count(s, blank.a) >= ENGINE_PORTABLE_PARAMS)
+        if (param_count(s, blank.a) >= ENGINE_PORTABLE_PARAMS)
             return false;
         saving -= DISPATCHER_SIZE + cases * case_size(s, blank.a);
     }

@@ -5,8 +5,7 @@
  * Callees are finished first, so their sizes are final, and calls in a copy are not looked at
  * again. A call is inlined if the copy is no larger than the call, or if the copies for all calls
  * are smaller than the function, which `remove-unused-module-elements` then takes away. Without a
- * shrink level, hot calls may grow. No large function is copied, so a chain of callers stays
- * linear.
+ * shrink level, hot calls may grow.
  *
  * In the copy, a `return` branches to $out, and a `delegate` to the caller goes to the `try` around
  * the call. A tail call stays one only if it replaces one. Where that would change which handlers
@@ -34,6 +33,10 @@ enum { FOLD_SAVING = 2, COPY_SAVING = 1 };
 /* A function's code compresses worse inside another, where its locals have other numbers. So to be
  * dissolved, it must save a byte more for each so many that it has. */
 enum { BYTES_PER_PENALTY = 60 };
+
+/* A copy is optimized again in its caller. So that a chain of single callers takes linear time, a
+ * function that its own callees have made so many times larger is not dissolved. */
+enum { MOST_GROWTH = 6 };
 
 /* The passes before this one may shrink a callee to a third, if its compiler did not optimize. */
 enum { SHRINK_FACTOR = 3 };
@@ -307,9 +310,10 @@ static uint32_t most_size(const ModuleRun *run, const Calls *calls, FuncId id)
         && (module_has_hints(module, HINT_INLINE)
             || module_has_hints(module, HINT_TOOLCHAIN_INLINE)))
         return MOST_HINTED;
+    uint32_t size = MIN(function_at(module, id)->stored->size, MOST_CALLEE_GOES);
     uint32_t most = MOST_NO_LARGER;
     if (is_only_called(calls, id) && calls->usage[id].in_code == 1)
-        most = MOST_CALLEE_GOES;
+        most = MIN(MOST_CALLEE_GOES, size * MOST_GROWTH + MOST_NO_LARGER);
     if (is_for_speed && module_has_hints(module, HINT_FREQUENCY))
         most = MAX(most, MOST_HOT);
     return most + BLOCK_SIZE;
