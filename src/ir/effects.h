@@ -24,7 +24,7 @@ enum {
     FX_THROW = 1 << 9,   /* an exception that leaves the code */
     FX_BRANCH = 1 << 10, /* to a label outside the code, or out of the function */
     FX_HANG = 1 << 11,
-    FX_FRESH = 1 << 12,  /* makes an object, so two runs give different results */
+    FX_FRESH = 1 << 12,  /* makes an object or exception, so two runs give different results */
     FX_PINNED = 1 << 13, /* takes a value off the stack, so it can be neither moved nor dropped */
 
     FX_DIVERGES = 1 << 14, /* certainly does not fall through */

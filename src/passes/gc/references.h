@@ -68,7 +68,7 @@ static inline bool op_reads_element(Op op)
 static inline bool op_allocates(Op op)
 {
     return op_info(op)->effects & FX_FRESH && !(op_info(op)->effects & FX_WRITES_STATE)
-           && op != CONT_NEW;
+           && op != CONT_NEW && op != THROW;
 }
 
 /* Field `index` of a struct type, or any element of an array type. */
