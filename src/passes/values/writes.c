@@ -42,6 +42,15 @@ Writes writes_new(const Numbering *numbering)
     return (Writes){numbering, NEW_ARRAY(numbering->arena, LatestWrites, blocks), NULL, 0};
 }
 
+/* What may change between two turns of a loop. Code that waits for another thread often polls with
+ * plain loads, as `volatile` compiles to, and would never end if it kept the value that it saw
+ * first. */
+static Effects writes_around_loop(const Body *f, Node loop)
+{
+    bool has_threads = f->module->used_features & FEATURE_THREADS;
+    return effects_of(f, loop) | (has_threads ? FX_WRITE_MEMORY : FX_PURE);
+}
+
 void writes_enter_block(Writes *writes, BlockId id)
 {
     const BasicBlock *block = block_at(&writes->numbering->ssa.cfg, id);
@@ -53,7 +62,7 @@ void writes_enter_block(Writes *writes, BlockId id)
     for (uint32_t kind = 0; kind < STATE_KINDS && sources.count > 1; kind++) {
         Write **latest = &writes->current->of[kind];
         if (block->loop == id) {
-            if (effects_of(writes->numbering->body, block->loop_end) & write_bit(kind))
+            if (writes_around_loop(writes->numbering->body, block->loop_end) & write_bit(kind))
                 *latest = new_write(writes, WRITE_LOOP, block->start, NULL, NULL);
             continue;
         }
