@@ -9,6 +9,7 @@
 #include "io/read.h"
 #include "ir/edit.h"
 #include "validate/gate.h"
+#include "validate/limits.h"
 #include "validate/typecheck.h"
 
 /* An open construct of the flat code. */
@@ -32,7 +33,7 @@ typedef struct Lifter {
     VEC(Scope) scopes;
     Node next_taker; /* of the top value, if nothing has run since that arrived */
     Origin origin;
-    uint32_t blocks_opened, next_label_name;
+    uint32_t blocks_opened, next_label_name, tuple_values;
 } Lifter;
 
 static Node with_origin(const Lifter *l, Node n)
@@ -51,6 +52,11 @@ static void push_reads(Lifter *l, const Local *locals, uint32_t count)
 
 static Local *new_locals(Lifter *l, TypeList types)
 {
+    l->tuple_values += types.count;
+    if (l->tuple_values > l->code.instrs.count + LIMIT_TUPLE_VALUES)
+        fail(l->scratch->context, FAIL_LIMIT,
+             "function %u: too many results and block parameters to optimize: the limit is %d",
+             l->body->id, LIMIT_TUPLE_VALUES);
     Local *locals = NEW_UNSET(l->scratch, Local, types.count);
     for (uint32_t i = 0; i < types.count; i++)
         locals[i] = new_local(l->body, types.items[i]);

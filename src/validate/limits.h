@@ -36,9 +36,12 @@ enum {
 
 enum {
     LIMIT_MODULE_SIZE = 1 << 30, /* an `Origin` has 30 bits for an offset */
-    LIMIT_ITEMS = 4000000,       /* of each kind, and of imports, exports and custom sections */
     LIMIT_MEMORIES = 65535,      /* an `Instr` has 16 bits for one */
     LIMIT_ELEM_ENTRIES = 16000000,
+
+    /* Of each kind, and of imports, exports and custom sections. Where the excess shows only at the
+     * last item, twice as many would take more than 1 GiB to refuse. */
+    LIMIT_ITEMS = 2000000,
 
     /* Two bytes of code can cost this much work or memory. */
     LIMIT_LOCALS = 500000,
@@ -46,6 +49,7 @@ enum {
     LIMIT_STRUCT_FIELDS = 100000,
     LIMIT_SUBTYPE_DEPTH = 1023,
     LIMIT_STACK_HEIGHT = 1 << 22, /* where a call or block has just left several values */
+    LIMIT_TUPLE_VALUES = 500000,  /* that lifting puts in locals, beyond one per instruction */
 };
 
 #endif

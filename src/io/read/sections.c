@@ -124,6 +124,7 @@ static void decode_import_type(Reader *r, Bytes module_name, Bytes field)
     Module *module = r->module;
     bool is_exact = take_byte_if(&r->decoder.in, IMPORT_EXACT_FUNC);
     Space space = is_exact ? SPACE_FUNC : decode_space(r, "import");
+    expect_within(&r->decoder.in, module->imports.count + 1, LIMIT_ITEMS, "imports");
     uint32_t id = begin_item(r, space);
     add_extern[space](r);
     item_at(module, space, id)->imported = true;
