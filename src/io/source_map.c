@@ -3,6 +3,7 @@
 #include "support/sort.h"
 
 #include <cJSON.h>
+#include <errno.h>
 
 /* A number is base 64, low digits first: five bits of value in each digit, and one that says more
  * follow. Its lowest bit is its sign. Each field counts from the same field of the last segment. */
@@ -91,7 +92,11 @@ static void read_json(Arena *arena, SourceMap *map, Bytes text)
     Json *json = NEW(scratch, Json);
     arena_defer(scratch, release_json, json);
 
+    /* cJSON gives null both for bad syntax and for a failed allocation. */
+    errno = 0;
     json->root = cJSON_ParseWithLength((const char *)text.data, text.size);
+    if (!json->root && errno == ENOMEM)
+        fail(context, FAIL_MEMORY, "out of memory");
     if (!cJSON_IsObject(json->root))
         bad_map(context, "is not a JSON object");
     const char *mappings =

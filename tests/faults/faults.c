@@ -21,14 +21,20 @@ static void *counted(void *block)
     return block;
 }
 
+static void *refused(void)
+{
+    errno = ENOMEM;
+    return NULL;
+}
+
 void *__wrap_malloc(size_t size)
 {
-    return --faults.allocations == 0 ? NULL : counted(__real_malloc(size));
+    return --faults.allocations == 0 ? refused() : counted(__real_malloc(size));
 }
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    return --faults.allocations == 0 ? NULL : counted(__real_calloc(count, size));
+    return --faults.allocations == 0 ? refused() : counted(__real_calloc(count, size));
 }
 
 void __wrap_free(void *block)
