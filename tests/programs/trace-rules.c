@@ -88,7 +88,8 @@ static void put_locals(Buffer *out, const Body *f, Node top, const char *key, Ef
 static bool is_sealed(const Body *f, Node n)
 {
     Node parent = parent_of(f, n);
-    bool is_early_in_arm = op_of(f, parent) == SEQ && op_of(f, parent_of(f, parent)) == IF
+    Node outer = parent == NO_NODE ? NO_NODE : parent_of(f, parent);
+    bool is_early_in_arm = outer != NO_NODE && op_of(f, parent) == SEQ && op_of(f, outer) == IF
                            && previous_sibling(f, parent) != NO_NODE
                            && next_sibling(f, n) != NO_NODE;
     return is_early_in_arm || (op_opens_block(op_of(f, n)) && op_of(f, n) != IF)

@@ -2,8 +2,8 @@
 """Prove with Z3 that the peephole rules keep the meaning of the code that they fire on.
 
 Without a module, this checks the twin against `arith_eval`, fires the rules on generated cases, and
-fails unless every rule has proved instances. With a module and wopt's flags, it proves every
-distinct firing in that run. Z3 has a fixed amount of work for a query, and giving up is no proof.
+fails unless every rule has proved instances. With wopt's flags and modules, it proves every
+distinct firing on them. Z3 has a fixed amount of work for a query, and giving up is no proof.
 """
 
 import argparse
@@ -72,6 +72,9 @@ class Prover:
             self.answers[query] = "".join(iter(lines.__next__, "end\n")).strip()
         return self.answers[query]
 
+    def can_hold(self, suppositions: str) -> bool:
+        return "(assert" not in suppositions or self.solve(suppositions) == "sat"
+
     def prove(self, name: str, queries: Iterator[str]) -> None:
         """Any one of the queries will do. An instance counts if it is new, and if its suppositions
         can hold at all."""
@@ -80,8 +83,7 @@ class Prover:
         for query in queries:
             is_new = query not in self.answers
             if self.solve(query) == "unsat":
-                suppositions = query.rpartition("\n")[0] or ";"
-                self.proved[name] += is_new and self.solve(suppositions) == "sat"
+                self.proved[name] += is_new and self.can_hold(query.rpartition("\n")[0])
                 is_dear = name.startswith("known bits") or DEAR.search(query)
                 self.spent[name] += is_new * (DEAR_COST if is_dear else 1)
                 return
@@ -98,9 +100,10 @@ class Prover:
 def trace(tracer: Path, *arguments: str) -> Iterator[Any]:
     with subprocess.Popen([tracer.resolve(), *arguments], stdout=subprocess.PIPE) as process:
         assert process.stdout
-        yield from map(json.loads, process.stdout)
+        # A tracer that crashes may leave half a line.
+        yield from (json.loads(line) for line in process.stdout if line.endswith(b"\n"))
     if process.returncode != 0:
-        sys.exit(f"{tracer} failed")
+        sys.exit(f"{tracer} failed with status {process.returncode}")
 
 
 def generated_firings(tracer: Path, seed: int, instances: int) -> list[symbolic.Firing]:
@@ -115,24 +118,35 @@ def generated_firings(tracer: Path, seed: int, instances: int) -> list[symbolic.
     return firings
 
 
+def prove_modules(prover: Prover, tracer: Path, words: list[str]) -> None:
+    flags = [word for word in words if word.startswith("-")]
+    if flags == words:
+        sys.exit("give at least one module")
+    for module in (word for word in words if word not in flags):
+        count = 0
+        for count, firing in enumerate(trace(tracer, *flags, module), 1):
+            prover.prove_firing(firing)
+        print(f"{module}: {count} firings; {len(prover.answers)} queries so far", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="of the generated cases")
     parser.add_argument("--instances", type=int, default=24, help="of each shape, in each run")
     parser.add_argument("--most", type=int, help="proofs for one rule; all by default")
     parser.add_argument("tracer", type=Path, help="the program trace-rules")
-    parser.add_argument("run", nargs=argparse.REMAINDER, help="wopt's flags and a module")
+    parser.add_argument("run", nargs=argparse.REMAINDER, help="wopt's flags and modules")
     arguments = parser.parse_args()
     prover = Prover(arguments.most)
     rules: list[str] = list(trace(arguments.tracer, "--rules"))
     if arguments.run:
-        for firing in trace(arguments.tracer, *arguments.run):
-            prover.prove_firing(firing)
+        prove_modules(prover, arguments.tracer, arguments.run)
     else:
         for operation in trace(arguments.tracer, "--arithmetic"):
             prover.prove(f"twin of {operation['op']}", iter([symbolic.arithmetic_query(operation)]))
         for firing in generated_firings(arguments.tracer, arguments.seed, arguments.instances):
             prover.prove_firing(firing)
+    prover.z3.communicate()
 
     missing = [rule for rule in rules if not prover.proved[rule]]
     of_rules = sum(prover.proved[rule] for rule in rules)
