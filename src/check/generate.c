@@ -48,12 +48,7 @@ static uint64_t generate_float(Random *random, Type type)
         return one_in(random, 4) ? UINT64_MAX : random_next(random);
     double value = one_in(random, 4) ? edges[random_below(random, COUNT_OF(edges))]
                                      : ((double)random_below(random, 200) - 50) / 4;
-    uint64_t bits = 0;
-    if (type == TYPE_F32)
-        memcpy(&bits, &(float){(float)value}, sizeof(float));
-    else
-        memcpy(&bits, &value, sizeof value);
-    return bits;
+    return float_bits(type, value);
 }
 
 Value generate_number(Random *random, Type type)

@@ -191,3 +191,12 @@ void encode_instr(Buffer *out, const Instr *instr)
     case IMM_LANE: put_byte(out, (uint8_t)instr->a); break;
     }
 }
+
+void encode_limits(Buffer *out, Limits limits, uint8_t flags)
+{
+    flags |= (limits.has_max ? LIMITS_HAS_MAX : 0) | (limits.address == TYPE_I64 ? LIMITS_64 : 0);
+    put_byte(out, flags);
+    put_uleb(out, limits.min);
+    if (limits.has_max)
+        put_uleb(out, limits.max);
+}

@@ -3,7 +3,7 @@
 #ifndef WOPT_IO_ENCODE_H
 #define WOPT_IO_ENCODE_H
 
-#include "ir/instr.h"
+#include "ir/module.h"
 
 /* Any instruction of flat code: its labels are depths. */
 void encode_instr(Buffer *out, const Instr *instr);
@@ -16,6 +16,9 @@ void encode_heap_type(Buffer *out, Type ref);
 
 /* TYPE_VOID, a value type, or a TYPE_SIGNATURE. */
 void encode_block_type(Buffer *out, Type type);
+
+/* `flags` has those that only a memory can have. */
+void encode_limits(Buffer *out, Limits limits, uint8_t flags);
 
 /* The local declarations of a body. Empty runs go, and neighbours of one type are joined. */
 void encode_locals(Buffer *out, const LocalRun *runs, uint32_t count);

@@ -22,6 +22,17 @@ static inline Op constant_op(Type type)
     return ops[type];
 }
 
+/* Of the f32 or f64 that is nearest to `value`. */
+static inline uint64_t float_bits(Type type, double value)
+{
+    uint64_t bits = 0;
+    if (type == TYPE_F32)
+        memcpy(&bits, &(float){(float)value}, sizeof(float));
+    else
+        memcpy(&bits, &value, sizeof value);
+    return bits;
+}
+
 /* The immediate of a constant or a shuffle. */
 static inline Number instr_number(const Instr *instr)
 {

@@ -1,6 +1,8 @@
 /* Constants, and the instructions whose types the opcode table gives. */
 #include "fuzz/random/gen.h"
 
+#include "ir/arith.h"
+
 #include <math.h>
 
 enum { STOCK_CONSTANTS = 4 };
@@ -52,16 +54,6 @@ void gen_integer(Gen *g, Type type, uint64_t value)
 {
     uint32_t high = type == TYPE_I64 || type == TYPE_F64 ? (uint32_t)(value >> 32) : 0;
     gen_instr(g, (Instr){.op = I32_CONST + (type - TYPE_I32), .a = (uint32_t)value, .b = high});
-}
-
-static uint64_t float_bits(Type type, double value)
-{
-    uint64_t bits = 0;
-    if (type == TYPE_F32)
-        memcpy(&bits, &(float){(float)value}, sizeof(float));
-    else
-        memcpy(&bits, &value, sizeof value);
-    return bits;
 }
 
 void gen_float(Gen *g, Type type, double value)

@@ -91,19 +91,10 @@ static void write_types(Writer *w)
     set_vector(w, SECTION_TYPE, group_count, &out);
 }
 
-static void put_limits(Buffer *out, Limits limits, uint8_t flags)
-{
-    flags |= (limits.has_max ? LIMITS_HAS_MAX : 0) | (limits.address == TYPE_I64 ? LIMITS_64 : 0);
-    put_byte(out, flags);
-    put_uleb(out, limits.min);
-    if (limits.has_max)
-        put_uleb(out, limits.max);
-}
-
 static void put_memory_type(Buffer *out, const Memory *memory)
 {
     bool has_page_size = memory->page_shift != DEFAULT_PAGE_SHIFT;
-    put_limits(out, memory->limits,
+    encode_limits(out, memory->limits,
                (memory->is_shared ? LIMITS_SHARED : 0) | (has_page_size ? LIMITS_PAGE_SIZE : 0));
     if (has_page_size)
         put_uleb(out, memory->page_shift);
@@ -117,7 +108,7 @@ static void put_item_type(const Writer *w, Buffer *out, Space space, uint32_t id
         put_uleb(out, index_of(w, SPACE_TYPE, function_at(module, id)->type));
     } else if (space == SPACE_TABLE) {
         put_type(w, out, module->tables.items[id].type);
-        put_limits(out, module->tables.items[id].limits, 0);
+        encode_limits(out, module->tables.items[id].limits, 0);
     } else if (space == SPACE_MEMORY) {
         put_memory_type(out, &module->memories.items[id]);
     } else if (space == SPACE_GLOBAL) {

@@ -161,15 +161,6 @@ static Limits expect_limits(Cursor *c, Type address)
     return limits;
 }
 
-static void put_limits(Buffer *out, Limits limits, uint8_t flags)
-{
-    flags |= (limits.has_max ? LIMITS_HAS_MAX : 0) | (limits.address == TYPE_I64 ? LIMITS_64 : 0);
-    put_byte(out, flags);
-    put_uleb(out, limits.min);
-    if (limits.has_max)
-        put_uleb(out, limits.max);
-}
-
 /* `table` is NO_TABLE for an import, which cannot list its elements. */
 static void parse_table_type(Parser *p, Buffer *out, TableId table)
 {
@@ -181,7 +172,7 @@ static void parse_table_type(Parser *p, Buffer *out, TableId table)
     if (lists_elements)
         limits.min = limits.max = parse_inline_elem(p, table, limits.address, type);
     encode_value_type(out, type);
-    put_limits(out, limits, 0);
+    encode_limits(out, limits, 0);
 }
 
 static uint32_t take_page_shift(Cursor *c)
@@ -210,7 +201,7 @@ static void parse_memory_type(Parser *p, Buffer *out, MemoryId memory)
         uint64_t size = parse_inline_data(p, memory, limits.address);
         limits.min = limits.max = size ? ((size - 1) >> shift) + 1 : 0;
     }
-    put_limits(out, limits,
+    encode_limits(out, limits,
                (is_shared ? LIMITS_SHARED : 0) | (has_page_size ? LIMITS_PAGE_SIZE : 0));
     if (has_page_size)
         put_uleb(out, shift);
