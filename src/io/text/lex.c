@@ -32,6 +32,7 @@ typedef struct Lexer {
     VEC(Token) tokens;
     VEC(Parenthesis) open;
     Buffer decoded; /* the last string */
+    bool follows_wax;
 } Lexer;
 
 const char *annotation_name(Annotation annotation)
@@ -246,7 +247,9 @@ static uint32_t checked_extent(const Lexer *lexer, size_t offset, size_t extent)
 
 static void add_token(Lexer *lexer, TokenKind kind, size_t offset, size_t extent)
 {
-    Token token = {(uint32_t)offset, checked_extent(lexer, offset, extent), kind};
+    Token token = {(uint32_t)offset, checked_extent(lexer, offset, extent), kind,
+                   lexer->follows_wax};
+    lexer->follows_wax = false;
     VEC_PUSH(lexer->arena, lexer->tokens, token);
 }
 
@@ -309,7 +312,9 @@ static void open_annotation(Lexer *lexer, size_t start)
 
     if (annotation == NO_ANNOTATION) {
         skip_annotation(lexer, start);
-    } else if (annotation == AT_IF) {
+        return;
+    }
+    if (annotation == AT_IF) {
         check_not_between_branches(lexer, start);
         push_parenthesis(lexer, IN_CONDITION, start);
     } else if (annotation == AT_THEN || annotation == AT_ELSE) {
@@ -318,6 +323,7 @@ static void open_annotation(Lexer *lexer, size_t start)
         open_form(lexer, start);
         add_token(lexer, TOKEN_ANNOTATION, start + 1, annotation);
     }
+    lexer->follows_wax = annotation >= AT_CHAR;
 }
 
 static void close_parenthesis(Lexer *lexer, size_t start)

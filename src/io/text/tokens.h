@@ -18,7 +18,8 @@ typedef enum TokenKind {
     TOKEN_ANNOTATION, /* the name of a known one, right after its parenthesis */
 } TokenKind;
 
-/* Those before AT_NAME are hints, with the values of their `HintKind`. */
+/* Those before AT_NAME are hints, with the values of their `HintKind`. Those from AT_CHAR on are
+ * Wax's. */
 typedef enum Annotation {
     AT_NAME = NO_HINT,
     AT_CUSTOM,
@@ -31,7 +32,7 @@ typedef enum Annotation {
     NO_ANNOTATION,
 } Annotation;
 
-enum { TOKEN_EXTENT_BITS = 29 };
+enum { TOKEN_EXTENT_BITS = 28 };
 
 /* `extent` is the size in bytes, except that a TOKEN_OPEN has the number of tokens in its form,
  * and a TOKEN_ANNOTATION has its `Annotation`. */
@@ -39,6 +40,7 @@ typedef struct Token {
     uint32_t offset;
     uint32_t extent : TOKEN_EXTENT_BITS;
     uint32_t kind : 3;
+    uint32_t follows_wax : 1; /* one of Wax's annotations opened since the token before */
 } Token;
 
 /* Copy it to look ahead. */

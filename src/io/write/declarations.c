@@ -95,7 +95,7 @@ static void put_memory_type(Buffer *out, const Memory *memory)
 {
     bool has_page_size = memory->page_shift != DEFAULT_PAGE_SHIFT;
     encode_limits(out, memory->limits,
-               (memory->is_shared ? LIMITS_SHARED : 0) | (has_page_size ? LIMITS_PAGE_SIZE : 0));
+                  (memory->is_shared ? LIMITS_SHARED : 0) | (has_page_size ? LIMITS_PAGE_SIZE : 0));
     if (has_page_size)
         put_uleb(out, memory->page_shift);
 }

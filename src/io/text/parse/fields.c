@@ -202,7 +202,7 @@ static void parse_memory_type(Parser *p, Buffer *out, MemoryId memory)
         limits.min = limits.max = size ? ((size - 1) >> shift) + 1 : 0;
     }
     encode_limits(out, limits,
-               (is_shared ? LIMITS_SHARED : 0) | (has_page_size ? LIMITS_PAGE_SIZE : 0));
+                  (is_shared ? LIMITS_SHARED : 0) | (has_page_size ? LIMITS_PAGE_SIZE : 0));
     if (has_page_size)
         put_uleb(out, shift);
 }
@@ -286,6 +286,8 @@ static void add_export(Parser *p, const Token *start, Bytes name, Space space, u
     put_sized(out, name);
     put_byte(out, (uint8_t)space);
     put_uleb(out, index);
+    if (space == SPACE_FUNC)
+        note_declared(p, index);
 }
 
 static void parse_export_field(Parser *p, const Token *start)

@@ -189,6 +189,17 @@ static void parse_after_type(Code *code, Instr *instr)
         set_list(instr, parse_resume_clauses(code));
 }
 
+static uint32_t expect_function(Code *code, Op op)
+{
+    Parser *p = code->parser;
+    uint32_t function = expect_item(p, SPACE_FUNC);
+    if (!code->is_function)
+        note_declared(p, function);
+    else if (op == REF_FUNC)
+        VEC_PUSH(p->arena, p->out.referenced, function);
+    return function;
+}
+
 Instr parse_immediates(Code *code, Op op)
 {
     Parser *p = code->parser;
@@ -211,7 +222,7 @@ Instr parse_immediates(Code *code, Op op)
     case IMM_HEAP_TYPE: instr.a = expect_heap_type(p); break;
     case IMM_REF_TYPE: instr.a = expect_ref_type(p); break;
     case IMM_LOCAL: instr.a = expect_index(&p->c, &code->locals); break;
-    case IMM_FUNC: instr.a = expect_item(p, SPACE_FUNC); break;
+    case IMM_FUNC: instr.a = expect_function(code, op); break;
     case IMM_TAG: instr.a = expect_item(p, SPACE_TAG); break;
     case IMM_GLOBAL: instr.a = expect_item(p, SPACE_GLOBAL); break;
     case IMM_TABLE: instr.a = take_item_or_first(p, SPACE_TABLE); break;

@@ -17,6 +17,13 @@ static void parse_type_fields(Parser *p)
     }
 }
 
+static bool uses_wax(const Token *first, const Token *last)
+{
+    while (first < last && !first->follows_wax)
+        first++;
+    return first->follows_wax;
+}
+
 /* Reads fields to the end of the list. */
 static Parsed parse_module_body(Arena *arena, Cursor *c, Bytes name)
 {
@@ -39,6 +46,9 @@ static Parsed parse_module_body(Arena *arena, Cursor *c, Bytes name)
         p.c.at = c->at;
         parse_fields(&p);
     }
+    /* Wax declares these by itself, so the sources that are written for it do not. */
+    if (uses_wax(c->at, p.c.at))
+        declare_referenced(&p);
     c->at = p.c.at;
 
     Parsed parsed = assemble_module(arena, &p);
@@ -114,6 +124,8 @@ static Cursor first_module_of_script(Cursor c)
     for (; !at_kind(&c, TOKEN_END); skip_item(&c)) {
         if (form_keyword(&c).size == 0 || at_module_field(&c))
             unexpected(&c, first.at ? "a script command" : "a module");
+        if (!first.at && at_form(&c, "component"))
+            syntax_error(&c, c.at, "a component can only be read in the binary format");
         if (!first.at && at_form(&c, "module"))
             first = c;
     }
@@ -126,7 +138,8 @@ Parsed parse_text(Arena *arena, Bytes text, const ParseOptions *options)
 {
     Arena *tokens = arena_new(arena->context);
     Cursor c = lex(tokens, text, options);
-    if (!at_module_field(&c))
+    bool is_all_left_out = at_kind(&c, TOKEN_END) && c.at->follows_wax;
+    if (!at_module_field(&c) && !is_all_left_out)
         c = first_module_of_script(c);
     Parsed parsed = parse_module_form(arena, &c, options);
     arena_free(tokens);

@@ -57,6 +57,8 @@ typedef struct Assembly {
     VEC(PlacedSection) customs;
     uint32_t next_index[EXTERN_SPACE_COUNT];
     bool needs_data_count;
+    Words referenced; /* by `ref.func` in a body */
+    IntMap declared;  /* the functions that a `ref.func` may name */
 } Assembly;
 
 typedef struct Parser {
@@ -153,6 +155,9 @@ void parse_fields(Parser *p);
 /* segments.c */
 void parse_elem_field(Parser *p, const Token *start);
 void parse_data_field(Parser *p, const Token *start);
+
+void note_declared(Parser *p, uint32_t function);
+void declare_referenced(Parser *p); /* in a last segment, if any is not declared yet */
 
 /* The `(elem ...)` in a table and the `(data ...)` in a memory. They give their length. */
 uint64_t parse_inline_elem(Parser *p, uint32_t table, Type address, Type type);

@@ -84,12 +84,32 @@ static void put_elem(Parser *p, const Token *start, const Segment *segment, Type
     append_output(section, entries);
 }
 
+void note_declared(Parser *p, uint32_t function)
+{
+    *int_map_at(p->arena, &p->out.declared, function) = true;
+}
+
+void declare_referenced(Parser *p)
+{
+    Output entries = output_new(p->scratch);
+    VEC_FOR (const uint32_t, function, p->out.referenced) {
+        if (*function >= p->scopes[SPACE_FUNC].count
+            || int_map_get(&p->out.declared, *function) != NO_ID)
+            continue;
+        note_declared(p, *function);
+        put_uleb(begin_entry(&entries, p->c.at), *function);
+    }
+    if (entries.count > 0)
+        put_elem(p, p->c.at, &(Segment){.mode = SEGMENT_DECLARED}, NO_TYPE, &entries);
+}
+
 static Output parse_function_entries(Parser *p, bool as_expressions)
 {
     Output entries = output_new(p->scratch);
     while (!at_list_end(&p->c)) {
         Buffer *out = begin_entry(&entries, p->c.at);
         uint32_t function = expect_item(p, SPACE_FUNC);
+        note_declared(p, function);
         if (as_expressions) {
             encode_instr(out, &(Instr){.op = REF_FUNC, .a = function});
             encode_instr(out, &(Instr){.op = END});
