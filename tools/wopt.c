@@ -65,6 +65,28 @@ static void show_closing_line(const Program *program)
             100 * ((double)after - (double)before) / (double)before, seconds_so_far(program));
 }
 
+/* A module or a map may replace its own input. Any other shared file would lose one of the two. */
+static void require_distinct_files(Arena *arena, const WoptJob *job)
+{
+    static const char *const roles[] = {[WOPT_INPUT] = "the input",
+                                        [WOPT_INPUT_MAP] = "the input's source map",
+                                        [WOPT_OUTPUT] = "the output",
+                                        [WOPT_OUTPUT_MAP] = "the output's source map",
+                                        [WOPT_REPORT] = "the report"};
+    for (WoptPart second = WOPT_INPUT_MAP; second <= WOPT_REPORT; second++) {
+        for (WoptPart first = WOPT_INPUT; first < second; first++) {
+            const char *a = wopt_path(job, first), *b = wopt_path(job, second);
+            bool is_in_place = (first == WOPT_INPUT && second == WOPT_OUTPUT)
+                               || (first == WOPT_INPUT_MAP && second == WOPT_OUTPUT_MAP);
+            bool is_same_stream = is_standard_stream(a) && is_standard_stream(b)
+                                  && (first < WOPT_OUTPUT) == (second < WOPT_OUTPUT);
+            if (is_same_stream || (a && b && !is_in_place && is_same_file(arena, a, b)))
+                fail(arena->context, FAIL_USAGE, "'%s' cannot be both %s and %s", b, roles[first],
+                     roles[second]);
+        }
+    }
+}
+
 static void read_part(Arena *arena, WoptJob *job, WoptPart part)
 {
     const char *path = wopt_path(job, part);
@@ -96,6 +118,7 @@ static void run(void *argument)
     Program *program = argument;
     Arena *arena = arena_new(&program->context);
     WoptJob *job = program->job = new_job(arena, program->arguments);
+    require_distinct_files(arena, job);
     read_part(arena, job, WOPT_INPUT);
     read_part(arena, job, WOPT_INPUT_MAP);
     if (isatty(STDERR_FILENO))

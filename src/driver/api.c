@@ -28,27 +28,6 @@ typedef struct Setup {
     size_t count;
 } Setup;
 
-static void require_distinct(Context *context, const char *a, const char *b, const char *roles)
-{
-    if (a && b && strcmp(a, b) == 0)
-        fail(context, FAIL_USAGE, "'%s' cannot be both %s", a, roles);
-}
-
-static void check_paths(Context *context, const Options *options)
-{
-    const Strings *operands = &options->operands;
-    if (operands->count > 1)
-        fail(context, FAIL_USAGE, "expected one input, found '%s' and '%s'", operands->items[0],
-             operands->items[1]);
-    if (operands->count == 1 && !is_standard_stream(options->report_path))
-        require_distinct(context, operands->items[0], options->report_path,
-                         "the input and the report");
-    require_distinct(context, options->output_path, options->report_path,
-                     "the output and the report");
-    require_distinct(context, options->output_path, options->output_map_path,
-                     "the output and its source map");
-}
-
 static void set_up(void *argument)
 {
     Setup *setup = argument;
@@ -57,7 +36,9 @@ static void set_up(void *argument)
     for (size_t i = 0; i < setup->count; i++)
         copies[i] = arena_format(arena, "%s", setup->arguments[i]);
     const Options *options = parse_options(arena, copies, setup->count);
-    check_paths(arena->context, options);
+    if (options->operands.count > 1)
+        fail(arena->context, FAIL_USAGE, "expected one input, found '%s' and '%s'",
+             options->operands.items[0], options->operands.items[1]);
     setup->job->options = options;
 }
 
@@ -144,10 +125,16 @@ static void optimize_input(WoptJob *job, Arena *arena)
     Buffer messages = outcome->dumps, printed = outcome->printed;
     if (!options->quiet)
         put_warnings(&messages, options, outcome);
-    bool is_stdout_taken =
-        is_standard_stream(options->output_path) || is_standard_stream(options->report_path);
+    bool prints_module = is_standard_stream(options->output_path);
+    bool prints_json =
+        is_standard_stream(options->output_map_path) || is_standard_stream(options->report_path);
+    /* Minified names may come before a module's text, as they do with wasm-opt. */
+    if (prints_json || (prints_module && !options->emit_text)) {
+        put_bytes(&messages, buffer_bytes(&printed));
+        printed.size = 0;
+    }
     if (options->summary)
-        put_summary(is_stdout_taken ? &messages : &printed, options, outcome);
+        put_summary(prints_module || prints_json ? &messages : &printed, options, outcome);
 
     job->parts[WOPT_REPORT] = json_report(arena, options, outcome);
     job->parts[WOPT_OUTPUT] = outcome->output;

@@ -15,6 +15,7 @@ typedef struct Parser {
     Options *options;
     const char *const *next, *const *end;
     const char *argument; /* the one at hand, as it was written */
+    bool is_past_flags;   /* there was a `--` */
 
     /* These hold for the whole command line, so they are applied at its end. */
     Goal goal; /* for the passes that it names */
@@ -93,6 +94,8 @@ static void apply_flag(Parser *parser, const Flag *flag, const char *value)
     case FLAG_SKIP_PASS: VEC_PUSH(parser->arena, parser->skipped, value); break;
     case FLAG_PASS_ARGUMENT: VEC_PUSH(parser->arena, parser->pass_arguments, value); break;
     case FLAG_PRINT_AFTER:
+        if (options->print_after)
+            REJECT(parser, "--%s is given twice", flag->name);
         parser->argument = value;
         options->print_after = pass_named(value);
         if (!options->print_after)
@@ -103,6 +106,12 @@ static void apply_flag(Parser *parser, const Flag *flag, const char *value)
         options->wasm_opt_version = parse_number(parser, flag, value, 1, INT32_MAX);
         break;
     }
+}
+
+static void reject_value(Parser *parser, const char *value)
+{
+    if (value)
+        REJECT(parser, "'%s': this flag takes no value", parser->argument);
 }
 
 /* Each `try_` function says whether the argument was of its kind. `value` is what followed `=`. */
@@ -116,8 +125,8 @@ static bool try_flag(Parser *parser, const char *name, const char *value)
         value = *parser->next++;
     if (flag->value && !(value && *value))
         REJECT(parser, "--%s needs a value: --%s=%s", flag->name, flag->name, flag->value);
-    if (!flag->value && value)
-        REJECT(parser, "'%s': this flag takes no value", parser->argument);
+    if (!flag->value)
+        reject_value(parser, value);
     apply_flag(parser, flag, value ? value : "");
     return true;
 }
@@ -131,13 +140,14 @@ static bool try_joined_flag(Parser *parser)
     return text[0] == 'j' && text[1] >= '0' && text[1] <= '9' && try_flag(parser, "j", text + 1);
 }
 
-static bool try_feature(Parser *parser, const char *name)
+static bool try_feature(Parser *parser, const char *name, const char *value)
 {
     bool enables = bytes_start_with(bytes_of(name), "enable-");
     Features features = 0;
     if (!(enables || bytes_start_with(bytes_of(name), "disable-"))
         || !features_named(bytes_of(strchr(name, '-') + 1), &features))
         return false;
+    reject_value(parser, value);
     Options *options = parser->options;
     options->granted = enables ? options->granted | features : options->granted & ~features;
     options->selected = enables ? options->selected | features : options->selected & ~features;
@@ -151,6 +161,10 @@ static bool try_pass(Parser *parser, const char *name, const char *value)
     const Pass *pass = pass_named(name);
     const ForeignName *foreign = find_foreign_name(name);
     if (pass) {
+        /* The one pass that must have an argument can tell it from the input. */
+        if (!value && pass == find_pass("no-inline") && parser->next < parser->end
+            && **parser->next != '-')
+            value = *parser->next++;
         plan_add_pass(&options->plan, pass, parser->goal, value);
     } else if (foreign && foreign->treatment == REFUSED) {
         REJECT(parser, "wasm-opt's --%s is not supported by wopt", name);
@@ -163,16 +177,19 @@ static bool try_pass(Parser *parser, const char *name, const char *value)
 static void parse_argument(Parser *parser)
 {
     const char *argument = parser->argument = *parser->next++;
-    if (argument[0] != '-' || argument[1] == '\0') {
+    if (parser->is_past_flags || argument[0] != '-' || argument[1] == '\0') {
         VEC_PUSH(parser->arena, parser->options->operands, argument);
         return;
     }
+    parser->is_past_flags = strcmp(argument, "--") == 0;
+    if (parser->is_past_flags)
+        return;
     const char *start = argument + (argument[1] == '-' ? 2 : 1);
     size_t size = strcspn(start, "=");
     const char *name = arena_format(parser->arena, "%.*s", (int)size, start);
     const char *value = start[size] ? start + size + 1 : NULL;
     if (!try_flag(parser, name, value) && !try_pass(parser, name, value)
-        && !try_feature(parser, name) && !try_joined_flag(parser))
+        && !try_feature(parser, name, value) && !try_joined_flag(parser))
         reject_unknown(parser, "option", name);
 }
 

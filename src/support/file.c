@@ -100,16 +100,35 @@ static const char *beside(Arena *arena, const char *path, const char *name)
 }
 
 /* Unlike `realpath`, this also follows a link to a file that does not exist yet. */
-static const char *follow_links(const OpenFile *file)
+static const char *follow_links(Arena *arena, const char *path)
 {
-    const char *path = file->path;
     for (int i = 0; i < MOST_LINKS; i++) {
-        char *link = NEW_ARRAY(file->arena, char, PATH_MAX + 1);
+        char *link = NEW_ARRAY(arena, char, PATH_MAX + 1);
         if (readlink(path, link, PATH_MAX) < 0)
             break;
-        path = link[0] == '/' ? link : beside(file->arena, path, link);
+        path = link[0] == '/' ? link : beside(arena, path, link);
     }
     return path;
+}
+
+/* The folder's identity and the name in it, or null for what cannot be replaced. */
+static const char *folder_entry(Arena *arena, const char *path)
+{
+    struct stat status;
+    if (is_standard_stream(path) || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
+        return NULL;
+    path = follow_links(arena, path);
+    if (stat(beside(arena, path, "."), &status) != 0)
+        return NULL;
+    const char *slash = strrchr(path, '/');
+    return arena_format(arena, "%ju/%ju/%s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                        slash ? slash + 1 : path);
+}
+
+bool is_same_file(Arena *arena, const char *a, const char *b)
+{
+    const char *first = folder_entry(arena, a), *second = folder_entry(arena, b);
+    return first && second && strcmp(first, second) == 0;
 }
 
 /* `mkstemp` would not give a new file the permissions that the umask asks for. */
@@ -139,7 +158,7 @@ static void open_for_writing(OpenFile *file)
     if (is_standard_stream(file->path) || (exists && is_standard_output(&status))) {
         file->descriptor = dup(STDOUT_FILENO);
     } else if (is_missing || (exists && S_ISREG(status.st_mode))) {
-        file->target = follow_links(file);
+        file->target = follow_links(file->arena, file->path);
         create_temporary(file);
         /* Some file systems have no permissions to keep, so a refusal is no error. */
         if (exists)

@@ -13,6 +13,9 @@ static inline bool is_standard_stream(const char *path)
 /* A file of more than `limit` bytes fails with FAIL_LIMIT. */
 Bytes read_file(Arena *arena, const char *path, size_t limit);
 
+/* Whether writing to one path would replace the file that the other names, or would name. */
+bool is_same_file(Arena *arena, const char *a, const char *b);
+
 typedef struct FileContent {
     const char *path;
     Bytes bytes;
