@@ -141,6 +141,8 @@ void plan_add_level(Plan *plan, Goal goal)
     add_module_cleanup(p);
     if (goal.optimize >= 3 || goal.shrink > 0)
         add_second_round(p);
+    if (goal.shrink == 2)
+        add(p, &outlining_pass);
     add_function_finish(p);
     add(p, &merge_functions_pass);
     add_layout(p);
