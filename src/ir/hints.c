@@ -28,7 +28,7 @@ HintKind hint_kind_named(Bytes section_name)
 static uint64_t place_key(HintKind kind, FuncId function, Origin origin)
 {
     bool is_function = origin == NO_ORIGIN;
-    uint32_t place = is_function ? (uint32_t)function : origin >> ORIGIN_SHIFT;
+    uint32_t place = is_function ? (uint32_t)function : origin_offset(origin);
     return (uint64_t)(2 * kind + is_function) << 32 | place;
 }
 
@@ -70,7 +70,7 @@ bool hint_fits(HintKind kind, Op op)
 
 const Hint *instr_hint(const Module *module, HintKind kind, Op op, Origin origin)
 {
-    if (origin >> ORIGIN_SHIFT == 0 || origin & ORIGIN_DERIVED || !hint_fits(kind, op))
+    if (origin_offset(origin) == 0 || origin & ORIGIN_DERIVED || !hint_fits(kind, op))
         return NULL;
     return find_hint(module, kind, NO_FUNC, origin);
 }
@@ -85,9 +85,30 @@ static int hint_value(const Hint *hint)
     return hint && hint->payload.size ? hint->payload.data[0] : NOT_HINTED;
 }
 
-int hinted_frequency(const Module *module, Origin call)
+/* The logarithm of how often the inlined copy that an instruction is in runs. */
+static int frequency_scale(Origin origin)
 {
-    return hint_value(instr_hint(module, HINT_FREQUENCY, CALL, call));
+    return (int8_t)(origin >> ORIGIN_SCALE_SHIFT);
+}
+
+int hinted_frequency(const Module *module, Origin origin)
+{
+    int frequency = hint_value(instr_hint(module, HINT_FREQUENCY, CALL, origin));
+    if (frequency < FREQUENCY_LEAST || frequency > FREQUENCY_MOST)
+        return frequency;
+    return MAX(FREQUENCY_LEAST, MIN(frequency + frequency_scale(origin), FREQUENCY_MOST));
+}
+
+Origin scale_frequency(const Module *module, Origin origin, Origin call)
+{
+    if (origin == NO_ORIGIN)
+        return origin;
+    int frequency = hinted_frequency(module, call);
+    bool is_count = frequency != NOT_HINTED && frequency <= FREQUENCY_MOST;
+    int scale =
+        frequency_scale(origin) + (is_count ? frequency - FREQUENCY_ONCE : frequency_scale(call));
+    scale = MAX(INT8_MIN, MIN(scale, INT8_MAX));
+    return (Origin)(uint8_t)scale << ORIGIN_SCALE_SHIFT | (uint32_t)origin;
 }
 
 int hinted_inlining(const Module *module, Origin call, FuncId callee)

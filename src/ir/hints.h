@@ -54,15 +54,22 @@ static inline bool module_has_hints(const Module *module, HintKind kind)
 }
 
 /* Each gives null where there is none. An instruction has lost a hint that makes no sense for the
- * `op` that it now is. A branch hint is as it was read: see ORIGIN_FLIPPED. */
+ * `op` that it now is. A hint is as it was read: see ORIGIN_FLIPPED and `hinted_frequency`. */
 const Hint *instr_hint(const Module *module, HintKind kind, Op op, Origin origin);
 const Hint *function_hint(const Module *module, HintKind kind, FuncId function);
 
 /* A frequency is FREQUENCY_ONCE plus the logarithm of how often an instruction runs in one call of
- * the function that it came from. An inline hint uses the same two extremes. */
-enum { HINT_NEVER = 0, FREQUENCY_ONCE = 32, HINT_ALWAYS = 127, NOT_HINTED = -1 };
+ * its function. HINT_NEVER and HINT_ALWAYS are orders, not counts, and an inline hint has them too.
+ */
+enum { HINT_NEVER = 0, HINT_ALWAYS = 127, NOT_HINTED = -1 };
+enum { FREQUENCY_LEAST = 1, FREQUENCY_ONCE = 32, FREQUENCY_MOST = 64 };
 
-int hinted_frequency(const Module *module, Origin call);
+/* Of an instruction, in the function that it is now in. */
+int hinted_frequency(const Module *module, Origin origin);
+
+/* The origin for a copy of an instruction that is inlined at `call`, which multiplies their
+ * frequencies. A call without one is taken to run once. */
+Origin scale_frequency(const Module *module, Origin origin, Origin call);
 
 /* What the call says, or else what its callee says. */
 int hinted_inlining(const Module *module, Origin call, FuncId callee);

@@ -78,15 +78,23 @@ Targets instr_targets(Instr *instr);
 uint32_t instr_size(const Instr *instr);
 
 /* Where an instruction came from: its offset in the input, and how it has changed. Source maps
- * and hints are keyed by that offset. */
-typedef uint32_t Origin;
+ * and hints are keyed by that offset.
+ *
+ *     bits 32-39: frequency scale    2-31: offset    1: derived    0: flipped */
+typedef uint64_t Origin;
 
 enum {
     NO_ORIGIN = 0,
     ORIGIN_FLIPPED = 1, /* its condition is now the opposite */
     ORIGIN_DERIVED = 2, /* it stands in for that instruction, and takes none of its hints */
     ORIGIN_SHIFT = 2,
+    ORIGIN_SCALE_SHIFT = 32, /* see `scale_frequency` */
 };
+
+static inline uint32_t origin_offset(Origin origin)
+{
+    return (uint32_t)origin >> ORIGIN_SHIFT;
+}
 
 typedef struct LocalRun {
     uint32_t count;

@@ -175,6 +175,17 @@ static inline uint32_t unpack_word(const uint8_t **at)
     }
 }
 
+static Origin unpack_origin(const uint8_t **at)
+{
+    Origin origin = 0;
+    for (uint32_t shift = 0;; shift += 7) {
+        Origin byte = *(*at)++;
+        origin |= (byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return origin;
+    }
+}
+
 static const Bytes *unpack_name(const uint8_t **at)
 {
     const Bytes *name = NULL;
@@ -207,7 +218,7 @@ static void unpack_nodes(Body *f, const uint8_t *at, uint32_t count)
         }
         f->root = assemble(&assembly, &instr, type, children)->node;
         if (f->module->tracks_origins)
-            f->origins.items[f->root] = unpack_word(&at);
+            f->origins.items[f->root] = unpack_origin(&at);
     }
 }
 

@@ -189,7 +189,7 @@ START_TEST(flat_code_has_its_origins_and_its_own_lists)
     FlatCode code = decode_code(arena, module, 0);
     ck_assert_ptr_nonnull(code.origins);
     for (uint32_t i = 0; i < code.instrs.count; i++)
-        ck_assert_uint_eq(module->input.data[code.origins[i] >> ORIGIN_SHIFT],
+        ck_assert_uint_eq(module->input.data[origin_offset(code.origins[i])],
                           op_info(code.instrs.items[i].op)->code);
     ck_assert(code.instrs.items[2].list[0] == 0 && code.instrs.items[2].list[1] == 1);
     ck_assert_ptr_ne(code.instrs.items[2].list, code.instrs.items[5].list);

@@ -31,7 +31,7 @@ static bool put_function_hints(Gen *g, Buffer *out, const Module *module, FuncId
         Op op = code.instrs.items[i].op;
         if (!hint_fits(kind, op) || (kind == HINT_FREQUENCY && op != CALL) || one_in(g, 4))
             continue;
-        put_uleb(&hints, (code.origins[i] >> ORIGIN_SHIFT) - start);
+        put_uleb(&hints, origin_offset(code.origins[i]) - start);
         put_hint(g, &hints, kind);
         count++;
     }

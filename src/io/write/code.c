@@ -97,7 +97,7 @@ static void encode_body(void *argument, Worker *worker, uint32_t position)
     bool is_source = w->copies_code || bytes_equal(source, buffer_bytes(&out));
     body.bytes = is_source ? source : keep(worker, &out);
     for (uint32_t i = 0; w->copies_code && offsets && i < code.instrs.count; i++)
-        offsets[i] = (code.origins[i] >> ORIGIN_SHIFT) - input_offset(w->module, source);
+        offsets[i] = origin_offset(code.origins[i]) - input_offset(w->module, source);
 
     follow_origins(w, worker, &(PlacedCode){id, &code, offsets}, &body);
     if (writes_names(w)) {

@@ -14,17 +14,22 @@ static void put_call_targets(const Writer *w, Buffer *out, const Hint *hint)
 }
 
 /* Appends the entry for a hint, if there is one and anything is left of it. */
-static bool put_hint(const Writer *w, Buffer *out, HintKind kind, const Hint *hint, Mark at)
+static bool put_hint(const Writer *w, Buffer *out, HintKind kind, const Hint *hint, uint32_t offset,
+                     Origin origin)
 {
     if (!hint)
         return false;
     Buffer changed = {.arena = out->arena};
-    if (kind == HINT_BRANCH && at.value & ORIGIN_FLIPPED)
+    if (kind == HINT_BRANCH && origin & ORIGIN_FLIPPED)
         put_byte(&changed, !hint->payload.data[0]);
+    if (kind == HINT_FREQUENCY && origin != NO_ORIGIN && hint->payload.size) {
+        put_bytes(&changed, hint->payload);
+        changed.data[0] = (uint8_t)hinted_frequency(w->module, origin);
+    }
     put_call_targets(w, &changed, hint);
     if (kind == HINT_CALL_TARGETS && changed.size == 0)
         return false;
-    put_uleb(out, at.offset);
+    put_uleb(out, offset);
     put_sized(out, changed.size ? buffer_bytes(&changed) : hint->payload);
     return true;
 }
@@ -37,10 +42,10 @@ static Bytes encode_hints(const Writer *w, Arena *arena, Arena *scratch, const P
     const FlatCode *code = placed->code;
     Buffer entries = {.arena = scratch};
     uint32_t count =
-        put_hint(w, &entries, kind, function_hint(module, kind, placed->function), (Mark){0});
+        put_hint(w, &entries, kind, function_hint(module, kind, placed->function), 0, NO_ORIGIN);
     for (uint32_t i = 0; code->origins && i < code->instrs.count; i++) {
         const Hint *hint = instr_hint(module, kind, code->instrs.items[i].op, code->origins[i]);
-        count += put_hint(w, &entries, kind, hint, (Mark){placed->offsets[i], code->origins[i]});
+        count += put_hint(w, &entries, kind, hint, placed->offsets[i], code->origins[i]);
     }
     if (count == 0)
         return (Bytes){0};
@@ -61,7 +66,7 @@ static Marks find_places(const SourceMap *map, Worker *worker, const PlacedCode 
     Marks places = {0};
     VEC_PUSH(worker->scratch, places, (Mark){0, mapping});
     for (uint32_t i = 0; code->origins && i < code->instrs.count; i++) {
-        uint32_t offset = code->origins[i] >> ORIGIN_SHIFT;
+        uint32_t offset = origin_offset(code->origins[i]);
         if (offset)
             mapping = find_mapping(map, offset, mapping);
         if (!is_same_place(map, mapping, VEC_LAST(places).value))

@@ -254,6 +254,11 @@ static void inline_call(Inliner *in, Node call, const Body *g)
     for (Local local = 0; local < g->locals.count; local++)
         locals[local] = NO_LOCAL;
     Node copy = copy_from(f, g, g->root, locals);
+    if (f->module->tracks_origins && module_has_hints(f->module, HINT_FREQUENCY)) {
+        Origin *origins = f->origins.items;
+        for (Node n = copy; n < node_count(f); n++)
+            origins[n] = scale_frequency(f->module, origins[n], origins[call]);
+    }
     Type type = type_of(f, copy);
     if (op_of(f, call) == RETURN_CALL) {
         copy = new_exit(f, FUNCTION_LABEL, copy);
