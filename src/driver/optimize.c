@@ -174,12 +174,23 @@ static bool skip_levels(Plan *plan)
     return has_level;
 }
 
+/* To print the module after a pass, all functions wait there. None can then go back to an earlier
+ * step, so a group of steps with that pass before its end runs once. */
+static void stop_repeats_across(Plan *plan, const Pass *watched)
+{
+    VEC_FOR (Step, last, plan->steps)
+        for (uint32_t back = 1; back < last->repeat_span; back++)
+            if ((last - back)->pass == watched)
+                last->repeat_span = 0;
+}
+
 /* Each pass weighs its rewrites by estimate, so a level can lose a few bytes on a tiny or already
  * tight module. The same plan without the level then does better. */
 static Product produce_smaller(Run *run, Bytes binary)
 {
     const Options *options = run->options;
     Plan plan = copy_plan(run->arena, &options->plan);
+    stop_repeats_across(&plan, options->print_after);
     Product product = produce(run, binary, &plan);
     if (product.written.bytes.size <= binary.size || options->may_grow || !skip_levels(&plan))
         return product;
