@@ -85,6 +85,15 @@ static void release_json(void *argument)
     cJSON_free(json->printed);
 }
 
+static const char *print_json(Arena *arena, Json *json, const cJSON *value)
+{
+    cJSON_free(json->printed);
+    json->printed = cJSON_PrintUnformatted(value);
+    if (!json->printed)
+        fail(arena->context, FAIL_MEMORY, "out of memory");
+    return NEW_COPY(arena, char, json->printed, strlen(json->printed) + 1);
+}
+
 static void read_json(Arena *arena, SourceMap *map, Bytes text)
 {
     Context *context = arena->context;
@@ -94,9 +103,14 @@ static void read_json(Arena *arena, SourceMap *map, Bytes text)
 
     /* cJSON gives null both for bad syntax and for a failed allocation. */
     errno = 0;
-    json->root = cJSON_ParseWithLength((const char *)text.data, text.size);
+    const char *start = (const char *)text.data;
+    const char *stop = start;
+    json->root = cJSON_ParseWithLengthOpts(start, text.size, &stop, false);
     if (!json->root && errno == ENOMEM)
         fail(context, FAIL_MEMORY, "out of memory");
+    if (!json->root)
+        fail(context, FAIL_MALFORMED, "the source map is not valid JSON, near byte %td",
+             stop - start);
     if (!cJSON_IsObject(json->root))
         bad_map(context, "is not a JSON object");
     const char *mappings =
@@ -105,11 +119,11 @@ static void read_json(Arena *arena, SourceMap *map, Bytes text)
         bad_map(context, "has no \"mappings\" string");
     read_mappings(arena, map, mappings);
 
+    const cJSON *debug_id = cJSON_GetObjectItemCaseSensitive(json->root, "debugId");
+    map->debug_id = debug_id ? print_json(arena, json, debug_id) : NULL;
+    cJSON_DeleteItemFromObjectCaseSensitive(json->root, "debugId");
     cJSON_DeleteItemFromObjectCaseSensitive(json->root, "mappings");
-    json->printed = cJSON_PrintUnformatted(json->root);
-    if (!json->printed)
-        fail(context, FAIL_MEMORY, "out of memory");
-    map->other_keys = NEW_COPY(arena, char, json->printed, strlen(json->printed) + 1);
+    map->other_keys = print_json(arena, json, json->root);
     arena_free(scratch);
 }
 
@@ -151,12 +165,22 @@ bool is_same_place(const SourceMap *map, uint32_t a, uint32_t b)
            && memcmp(first->fields + MAP_SOURCE, second->fields + MAP_SOURCE, size) == 0;
 }
 
-MapWriter map_writer_begin(Arena *arena, const SourceMap *map)
+MapWriter map_writer_begin(Arena *arena, const SourceMap *map, Bytes new_build_id)
 {
     MapWriter writer = {.map = map, .json.arena = arena};
     put_text(&writer.json, map->other_keys);
     writer.json.size--; /* reopens the object */
-    put_text(&writer.json, writer.json.size > 1 ? ",\"mappings\":\"" : "\"mappings\":\"");
+    if (writer.json.size > 1)
+        put_byte(&writer.json, ',');
+    if (map->debug_id && new_build_id.size) {
+        put_text(&writer.json, "\"debugId\":\"");
+        for (size_t i = 0; i < new_build_id.size; i++)
+            put_format(&writer.json, "%02x", new_build_id.data[i]);
+        put_text(&writer.json, "\",");
+    } else if (map->debug_id) {
+        put_format(&writer.json, "\"debugId\":%s,", map->debug_id);
+    }
+    put_text(&writer.json, "\"mappings\":\"");
     return writer;
 }
 

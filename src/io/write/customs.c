@@ -148,11 +148,13 @@ static bool update_build_id(Writer *w, const CustomSection *custom, Rope *payloa
     if (!is_first_of_its_name(w, custom))
         return false;
     uint64_t hash = hash_mix(rope_hash(&w->payloads[SECTION_CODE]), hash_bytes(id.data, id.size));
-    put_uleb(&payload->own, id.size);
+    Buffer new_id = {.arena = w->arena};
     for (size_t i = 0; i < id.size; i++) {
         hash = hash_mix(hash, i);
-        put_byte(&payload->own, (uint8_t)hash);
+        put_byte(&new_id, (uint8_t)hash);
     }
+    w->new_build_id = buffer_bytes(&new_id);
+    put_sized(&payload->own, w->new_build_id);
     return true;
 }
 

@@ -109,7 +109,7 @@ Rope write_hint_section(const Writer *w, HintKind kind)
 
 Bytes write_source_map(const Writer *w)
 {
-    MapWriter writer = map_writer_begin(w->result_arena, w->options->source_map);
+    MapWriter writer = map_writer_begin(w->result_arena, w->options->source_map, w->new_build_id);
     for (const EncodedBody *body = w->bodies; body < w->bodies + w->body_count; body++)
         VEC_FOR (Mark, place, body->places)
             map_writer_add(&writer, w->code_offset + body->offset + place->offset, place->value);

@@ -54,6 +54,7 @@ typedef struct Writer {
 
     NameMap seen_customs, warned;
     bool has_signature, voids_signatures;
+    Bytes new_build_id; /* or empty */
 
     Written *result;
     Arena *result_arena;
