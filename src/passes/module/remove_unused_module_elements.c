@@ -69,9 +69,12 @@ static uint32_t mark_use(void *argument, Use use)
     return use.id;
 }
 
-static bool is_only_called(const Marker *m, const Elem *elem)
+/* Code can read an active segment if instantiation traps before it gets to drop that one. */
+static bool is_only_called(const Marker *m, ElemId id)
 {
+    const Elem *elem = &m->module->elems.items[id];
     return elem->mode == SEGMENT_ACTIVE && type_heap(elem->type) == HEAP_FUNC
+           && !usage_has(&m->census.of[SPACE_ELEM][id], ACCESS_READ)
            && table_is_only_called(m->module, &m->census, elem->table);
 }
 
@@ -86,7 +89,7 @@ static FuncId defined_function_in(const Module *module, ConstExpr entry)
 static void follow_elem(Marker *m, ElemId id)
 {
     Elem *elem = &m->module->elems.items[id];
-    if (!is_only_called(m, elem)) {
+    if (!is_only_called(m, id)) {
         visit_item_uses(m->module, SPACE_ELEM, id, mark_use, m);
         return;
     }
@@ -209,7 +212,7 @@ static Instr **find_dead_entries(Marker *m, uint32_t *count)
     VEC(Instr *) dead = {0};
     FOR_BITS (id, &m->marked[SPACE_ELEM]) {
         const Elem *elem = &m->module->elems.items[id];
-        if (!is_only_called(m, elem))
+        if (!is_only_called(m, id))
             continue;
         VEC_FOR (ConstExpr, entry, elem->entries) {
             FuncId function = defined_function_in(m->module, *entry);
