@@ -12,6 +12,8 @@
 #include "support/sort.h"
 #include "support/system.h"
 
+#include <inttypes.h>
+
 /* One call of `optimize`. */
 typedef struct Run {
     Arena *arena; /* the caller's; modules live in arenas of their own, and go early */
@@ -21,6 +23,7 @@ typedef struct Run {
     Optimized *outcome;
     Parsed parsed;      /* if the input is text */
     WriteOptions write; /* with the source map of the module at hand */
+    uint32_t modules_done;
 } Run;
 
 /* What one plan made of one module. */
@@ -202,6 +205,21 @@ static Product produce_smaller(Run *run, Bytes binary)
     return plain;
 }
 
+/* Keeps the largest functions of all modules so far, in order. */
+static void rank_function(Run *run, LargeFunction function)
+{
+    LargeFunctions *largest = &run->outcome->largest;
+    if (is_component(run->request->input))
+        function.function = arena_format(run->arena, "module %" PRIu32 ", %s", run->modules_done,
+                                         function.function);
+    VEC_PUSH(run->arena, *largest, function);
+    uint32_t at = largest->count - 1;
+    for (; at > 0 && largest->items[at - 1].size < function.size; at--)
+        largest->items[at] = largest->items[at - 1];
+    largest->items[at] = function;
+    largest->count = MIN(largest->count, MOST_LARGE_FUNCTIONS);
+}
+
 typedef struct Validation {
     Arena *arena;
     Pool *pool;
@@ -279,7 +297,8 @@ static Bytes optimize_module(void *argument, Bytes binary)
         VEC_PUSH(run->arena, outcome->warnings, *warning);
     put_bytes(&outcome->printed, product.printed);
     VEC_FOR (LargeFunction, function, product.largest)
-        VEC_PUSH(run->arena, outcome->largest, *function);
+        rank_function(run, *function);
+    run->modules_done++;
     outcome->source_map = product.written.source_map;
     return product.written.bytes;
 }
