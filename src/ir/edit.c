@@ -287,3 +287,12 @@ void pass_on_hints(Body *f, Node to, Node from, bool flipped)
     if (f->module->tracks_origins && f->origins.items[from] != NO_ORIGIN)
         f->origins.items[to] = f->origins.items[from] ^ (flipped ? ORIGIN_FLIPPED : 0);
 }
+
+void swap_origins(Body *f, Node a, Node b)
+{
+    if (!f->module->tracks_origins)
+        return;
+    Origin origin = f->origins.items[a];
+    f->origins.items[a] = f->origins.items[b];
+    f->origins.items[b] = origin;
+}

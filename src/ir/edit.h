@@ -66,4 +66,7 @@ Node replace_keeping_operands(Body *f, Node n, Node with);
  * `to` equal to `from`, that flips a hint in place. */
 void pass_on_hints(Body *f, Node to, Node from, bool flipped);
 
+/* For two nodes that have traded instructions. */
+void swap_origins(Body *f, Node a, Node b);
+
 #endif

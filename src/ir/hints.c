@@ -80,6 +80,40 @@ const Hint *function_hint(const Module *module, HintKind kind, FuncId function)
     return find_hint(module, kind, function, NO_ORIGIN);
 }
 
+/* Targets that become one add up their shares. */
+static void merge_targets(Hint *hint, const FuncId *survivors)
+{
+    CallTarget *targets = hint->targets.items;
+    uint32_t kept = 0;
+    VEC_FOR (CallTarget, each, hint->targets) {
+        if (each->percent == 0) /* At most a hundred are left, which bounds the search. */
+            continue;
+        CallTarget target = {survivors[each->function], each->percent};
+        uint32_t at = 0;
+        while (at < kept && targets[at].function != target.function)
+            at++;
+        if (at == kept)
+            targets[kept++] = target;
+        else
+            targets[at].percent += target.percent;
+    }
+    hint->targets.count = kept;
+}
+
+void merge_function_hints(Module *module, const FuncId *survivors)
+{
+    if (!module->hints)
+        return;
+    VEC_FOR (Hint, hint, module->hints->items)
+        merge_targets(hint, survivors);
+    for (FuncId id = 0; id < module->functions.count; id++) {
+        const Hint *called = function_hint(module, HINT_JS_CALLED, id);
+        if (called && !function_hint(module, HINT_JS_CALLED, survivors[id]))
+            hints_add(module->arena, module->hints, HINT_JS_CALLED, survivors[id], NO_ORIGIN,
+                      *called);
+    }
+}
+
 static int hint_value(const Hint *hint)
 {
     return hint && hint->payload.size ? hint->payload.data[0] : NOT_HINTED;

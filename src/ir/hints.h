@@ -58,6 +58,10 @@ static inline bool module_has_hints(const Module *module, HintKind kind)
 const Hint *instr_hint(const Module *module, HintKind kind, Op op, Origin origin);
 const Hint *function_hint(const Module *module, HintKind kind, FuncId function);
 
+/* For when each function gives way to `survivors[id]`, which is itself or one that does the same.
+ */
+void merge_function_hints(Module *module, const FuncId *survivors);
+
 /* A frequency is FREQUENCY_ONCE plus the logarithm of how often an instruction runs in one call of
  * its function. HINT_NEVER and HINT_ALWAYS are orders, not counts, and an inline hint has them too.
  */

@@ -161,7 +161,7 @@ typedef struct Module {
     Assumptions assume;
     bool tracks_origins; /* there is a source map or a hint to carry along */
 
-    const Hints *hints;     /* see ir/hints.h; null if there are none */
+    Hints *hints;           /* see ir/hints.h; null if there are none */
     const Symbols *symbols; /* the imports and exports as they were read, if `dylink.0` lists any */
 } Module;
 

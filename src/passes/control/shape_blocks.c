@@ -85,6 +85,7 @@ static Node sink_into_loop(Branches *s, Node block, Node loop)
     begin_at(s, block, loop);
     set_instr(f, block, instr_of(f, loop), type);
     set_instr(f, loop, block_instr, type);
+    swap_origins(f, block, loop);
     return loop;
 }
 

@@ -1,6 +1,7 @@
 #include "passes/module/rename.h"
 
 #include "analysis/census.h"
+#include "ir/hints.h"
 
 void rename_item(ModuleRun *run, Renaming *renaming, Space space, uint32_t from, uint32_t to)
 {
@@ -67,6 +68,8 @@ static void rename_outside_bodies(Module *module, const Renaming *renaming)
         export->id = renamed_id(renaming, export->space, export->id);
     if (module->start != NO_FUNC)
         module->start = renamed_id(renaming, SPACE_FUNC, module->start);
+    if (renaming->to[SPACE_FUNC])
+        merge_function_hints(module, renaming->to[SPACE_FUNC]);
 
     /* An order that was chosen for the old references may not suit the new. That of ids does. */
     if (renaming->to[SPACE_TYPE])
