@@ -97,6 +97,24 @@ static void fold_node(Folder *folder, Node n, const Constant *constant)
     count(folder, INSTRUCTIONS_FOLDED);
 }
 
+/* Propagation follows single values only, so the two halves get further once they are split. */
+static void fold_wide(Folder *folder, Node n)
+{
+    Body *f = folder->body;
+    Number numbers[4];
+    uint32_t known = 0;
+    FOR_CHILDREN (child, f, n) {
+        const Constant *constant = constant_of(&folder->found, child);
+        if (!constant)
+            return;
+        numbers[known++] = constant->number;
+    }
+    arith_eval(&(Instr){.op = op_of(f, n)}, numbers, numbers);
+    Node halves[] = {new_number(f, TYPE_I64, numbers[0]), new_number(f, TYPE_I64, numbers[1])};
+    replace_keeping_operands(f, n, new_node(f, (Instr){.op = TUPLE}, type_of(f, n), halves, 2));
+    count(folder, INSTRUCTIONS_FOLDED);
+}
+
 /* The side effects of a condition stay in front, unless a value that it follows is in the way. */
 static void decide_branch(Folder *folder, Node n, uint64_t choice)
 {
@@ -169,6 +187,8 @@ static bool fold_constants_in(FuncRun *run)
         const Constant *constant = constant_of(&folder.found, n);
         if (constant && type_is_single(type_of(f, n)))
             fold_node(&folder, n, constant);
+        else if (type_is_multi(type_of(f, n)) && arith_knows(op))
+            fold_wide(&folder, n);
         if ((op == IF || op == BR_IF || op == BR_TABLE) && op_of(f, n) == op) {
             constant = constant_of(&folder.found, op == IF ? first_child(f, n) : last_child(f, n));
             if (constant)
