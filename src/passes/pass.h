@@ -62,6 +62,8 @@ typedef enum PassTraits {
     PASS_IGNORES_BODIES = 1 << 2,
     /* It renames or removes imports or exports, which a component refers to by name. */
     PASS_CHANGES_NAMES = 1 << 3,
+    /* It leaves work for itself, so a level may run it again on a body that only it has changed. */
+    PASS_FEEDS_ITSELF = 1 << 4,
 } PassTraits;
 
 /* A pass has either `run_function` or `run_module`. Function passes that follow one another make a

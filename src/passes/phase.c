@@ -158,7 +158,8 @@ static void run_stage(Journey *j, uint64_t *clock)
         *clock = clock_nanoseconds();
         record->gate_nanoseconds += *clock - now;
     }
-    j->seen[stage->twin] = j->version;
+    if (!changed || !(stage->step->pass->traits & PASS_FEEDS_ITSELF))
+        j->seen[stage->twin] = j->version;
 }
 
 static void run_stages(void *argument)
@@ -173,6 +174,7 @@ static void run_stages(void *argument)
 
         const Step *step = j->phase->stages[j->stage].step;
         if (step->repeat_span) {
+            assert(step->repeat_span <= j->stage + 1); /* a group lies within one phase */
             int64_t gain = (int64_t)sizes[j->stage + 1 - step->repeat_span] - j->body->size;
             bool pays = gain * step->repeat_yield > j->body->size;
             rounds = pays ? (rounds + 1) % step->repeat_limit : 0;

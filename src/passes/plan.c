@@ -137,6 +137,8 @@ void plan_add_level(Plan *plan, Goal goal)
     add_across_functions(p);
     add(p, &directize_pass);
     add(p, &inlining_pass);
+    if (goal.shrink == 0)
+        add(p, &inlining_pass); /* for the calls that the first brought into hot loops */
     add_function_cleanup(p);
     add_module_cleanup(p);
     if (goal.optimize >= 3 || goal.shrink > 0)

@@ -5,12 +5,14 @@
  * Callees are finished first, so their sizes are final, and calls in a copy are not looked at
  * again. A call is inlined if the copy is no larger than the call, or if the copies for all calls
  * are smaller than the function, which `remove-unused-module-elements` then takes away. Without a
- * shrink level, hot calls may grow.
+ * shrink level, hot calls may grow. An engine would inline those itself, but V8 does much less of
+ * that in a module with few small functions, and this pass leaves few.
  *
  * In the copy, a `return` branches to $out, and a `delegate` to the caller goes to the `try` around
  * the call. A tail call stays one only if it replaces one. Where that would change which handlers
  * see an exception, the call is left alone. */
 #include "ir/hints.h"
+#include "passes/calls/places.h"
 #include "passes/calls/sites.h"
 #include "passes/plan.h"
 
@@ -22,6 +24,7 @@ enum {
     MOST_NO_LARGER = 40,
     MOST_CALLEE_GOES = 2000,
     MOST_IN_LOOP = 40,
+    MOST_IN_KERNEL = 100,
     MOST_HOT = 200,
     MOST_HINTED = 4000,
 };
@@ -43,31 +46,28 @@ enum { SHRINK_FACTOR = 3 };
 
 typedef struct Candidates {
     Calls calls;
-    uint32_t *most_size; /* by function, past which it is not inlined; 0 for one that never is */
+
+    /* By function, the size past which it is not inlined: in a kernel, and anywhere else. It is 0
+     * for one that never is. */
+    uint16_t *most_in_kernel, *most_size;
 } Candidates;
 
 /* What pricing needs to know of a callee. */
 typedef struct Callee {
-    const Body *body; /* null if it cannot be inlined here */
+    const Body *body;
     int size;
     int exit_cost; /* of turning returns and tail calls into branches */
     int zero_cost; /* of the locals that are read before they are set */
     Node *first_gets;
     Node first_obstacle; /* the first node that an argument might not sink past */
-    bool has_tail_call, is_recursive, is_straight_leaf;
+    bool has_tail_call, has_loop, has_call, is_recursive;
 } Callee;
-
-/* What is around a node. */
-typedef struct Place {
-    Label handler; /* of the innermost try that covers it */
-    bool in_loop;
-} Place;
 
 typedef struct Inliner {
     FuncRun *run;
     Body *body;
     const Candidates *candidates;
-    Place *places;    /* by node, made when the first candidate turns up */
+    Place *places;    /* by node, made when it is first needed */
     IntMap positions; /* by function, in `callees` */
     VEC(Callee) callees;
 } Inliner;
@@ -80,7 +80,6 @@ static void survey(Inliner *in, Callee *callee)
     bool *is_set = NEW_ARRAY(scratch, bool, g->locals.count);
     callee->first_gets = NEW_ARRAY(scratch, Node, g->locals.count);
     callee->first_obstacle = g->root;
-    callee->is_straight_leaf = true;
     FOR_NODES (n, g) {
         Op op = op_of(g, n);
         if (op_immediate(op) == IMM_LOCAL && !is_set[local_of(g, n)]) {
@@ -98,41 +97,28 @@ static void survey(Inliner *in, Callee *callee)
             callee->first_obstacle = MIN(callee->first_obstacle, n);
         callee->is_recursive |= op_is_direct_call(op) && id_of(g, n) == g->id;
         callee->has_tail_call |= op_is_tail_call(op);
-        callee->is_straight_leaf &= op != LOOP && (op_info(op)->effects & FX_CALL) != FX_CALL;
+        callee->has_loop |= op == LOOP;
+        callee->has_call |= (op_info(op)->effects & FX_CALL) == FX_CALL;
     }
     callee->exit_cost += needs_block ? BLOCK_SIZE : 0;
 }
 
-static const Callee *callee_named(Inliner *in, FuncId id)
+/* Null if it is larger than `most_size`, or not finished. */
+static const Callee *callee_named(Inliner *in, FuncId id, uint32_t most_size)
 {
     FuncRun *run = in->run;
+    const StoredBody *stored = id == in->body->id || !most_size ? NULL : finished_callee(run, id);
+    if (!stored || stored->size > most_size)
+        return NULL;
     uint32_t *position = int_map_at(run->scratch, &in->positions, id);
     if (*position == NO_ID) {
         *position = in->callees.count;
-        const StoredBody *stored = id == in->body->id ? NULL : finished_callee(run, id);
-        Callee callee = {0};
-        if (stored && stored->size <= in->candidates->most_size[id]) {
-            callee.body = body_open_stored(run->scratch, run->module, id, stored);
-            callee.size = (int)stored->size - BLOCK_SIZE;
-            survey(in, &callee);
-        }
+        Callee callee = {.body = body_open_stored(run->scratch, run->module, id, stored),
+                         .size = (int)stored->size - BLOCK_SIZE};
+        survey(in, &callee);
         VEC_PUSH(run->scratch, in->callees, callee);
     }
     return &in->callees.items[*position];
-}
-
-static Place *find_places(Arena *arena, const Body *f)
-{
-    Place *places = NEW_UNSET(arena, Place, node_count(f));
-    places[f->root] = (Place){NO_LABEL, false};
-    for (Node n = f->root; n-- > 0;) {
-        Node parent = parent_of(f, n);
-        places[n] = places[parent];
-        places[n].in_loop |= op_of(f, parent) == LOOP;
-        if (op_is_try(op_of(f, parent)) && n == first_child(f, parent))
-            places[n].handler = label_of(f, parent);
-    }
-    return places;
 }
 
 /* What the passes on locals will add or save, for one parameter. With no argument to look at, it
@@ -164,7 +150,7 @@ static int growth(const Inliner *in, Node call, const Callee *callee, bool is_ty
     int bytes =
         callee->size - COPY_SAVING - (int)call_size(calls, calls->usage[callee->body->id].in_code);
     bytes += is_typical || op_of(f, call) == CALL ? callee->exit_cost : 0;
-    bytes += !is_typical && in->places[call].in_loop ? callee->zero_cost : 0;
+    bytes += !is_typical && in->places[call].loops > 0 ? callee->zero_cost : 0;
     Local param = 0;
     FOR_CHILDREN (argument, f, call)
         bytes += argument_cost(f, is_typical ? NO_NODE : argument, callee, param++);
@@ -194,6 +180,17 @@ static bool may_inline(const Inliner *in, Node call, const Callee *callee)
     return !(callee->has_tail_call && callee->body->has_handlers);
 }
 
+static bool seems_hot(const Inliner *in, Node call, const Callee *callee)
+{
+    if (callee->has_loop)
+        return false;
+    if (is_in_kernel(in->places, call))
+        return callee->size <= MOST_IN_KERNEL && !callee->is_recursive
+               && !diverges(callee->body, callee->body->root);
+    return in->run->goal.optimize >= 3 && in->places[call].loops > 0 && !callee->has_call
+           && callee->size <= MOST_IN_LOOP;
+}
+
 static Reason judge(const Inliner *in, Node call, const Callee *callee)
 {
     const Module *module = in->run->module;
@@ -213,8 +210,7 @@ static Reason judge(const Inliner *in, Node call, const Callee *callee)
     int frequency = hinted_frequency(module, origin);
     if (frequency != NOT_HINTED)
         return frequency > FREQUENCY_ONCE && callee->size <= MOST_HOT ? IS_HOT : NOT_INLINED;
-    bool is_hot = goal.optimize >= 3 && in->places[call].in_loop && callee->is_straight_leaf;
-    return is_hot && callee->size <= MOST_IN_LOOP ? IS_HOT : NOT_INLINED;
+    return seems_hot(in, call, callee) ? IS_HOT : NOT_INLINED;
 }
 
 static void make_plain_call(Body *f, Node call)
@@ -274,7 +270,7 @@ static void inline_call(Inliner *in, Node call, const Body *g)
         append(f, sequence,
                param == NO_LOCAL ? new_drop(f, argument) : new_set(f, param, argument));
     }
-    for (; place.in_loop && local < g->locals.count; local++) {
+    for (; place.loops > 0 && local < g->locals.count; local++) {
         const LocalData *data = local_at(g, local);
         if (data->gets > 0 && type_has_default(data->type))
             append(f, sequence, new_set(f, locals[local], new_default(f, data->type)));
@@ -287,12 +283,16 @@ static bool inline_calls(FuncRun *run)
 {
     Body *f = run->body;
     Inliner in = {.run = run, .body = f, .candidates = run->shared};
+    in.places = has_two_loops(f) ? find_places(run->scratch, f) : NULL;
     bool changed = false;
     FOR_NODES (n, f) {
-        if (!op_is_direct_call(op_of(f, n)) || !in.candidates->most_size[id_of(f, n)])
+        if (!op_is_direct_call(op_of(f, n)))
             continue;
-        const Callee *callee = callee_named(&in, id_of(f, n));
-        if (!callee->body)
+        const uint16_t *most_size = in.places && is_in_kernel(in.places, n)
+                                        ? in.candidates->most_in_kernel
+                                        : in.candidates->most_size;
+        const Callee *callee = callee_named(&in, id_of(f, n), most_size[id_of(f, n)]);
+        if (!callee)
             continue;
         if (!in.places)
             in.places = find_places(run->scratch, f);
@@ -324,18 +324,26 @@ static uint32_t most_size(const ModuleRun *run, const Calls *calls, FuncId id)
     return most + BLOCK_SIZE;
 }
 
+static uint16_t if_in_reach(const Function *function, uint32_t size)
+{
+    return function->stored->size <= size * SHRINK_FACTOR ? (uint16_t)size : 0;
+}
+
 static const void *prepare(ModuleRun *run)
 {
     Module *module = run->module;
     Candidates *candidates = NEW(run->arena, Candidates);
     candidates->calls = count_calls(run->arena, module);
-    candidates->most_size = NEW_ARRAY(run->arena, uint32_t, module->functions.count);
+    candidates->most_size = NEW_ARRAY(run->arena, uint16_t, module->functions.count);
+    candidates->most_in_kernel = NEW_ARRAY(run->arena, uint16_t, module->functions.count);
     for (FuncId id = 0; id < module->functions.count; id++) {
         const Function *function = function_at(module, id);
         if (!item_is_defined(&function->item) || function->no_inline)
             continue;
         uint32_t most = most_size(run, &candidates->calls, id);
-        candidates->most_size[id] = function->stored->size <= most * SHRINK_FACTOR ? most : 0;
+        candidates->most_size[id] = if_in_reach(function, most);
+        most = run->goal.shrink == 0 ? MAX(most, MOST_IN_KERNEL + BLOCK_SIZE) : most;
+        candidates->most_in_kernel[id] = if_in_reach(function, most);
     }
     return candidates;
 }
@@ -344,7 +352,7 @@ static bool calls_a_candidate(const void *shared, const Function *function)
 {
     const Candidates *candidates = shared;
     FOR_BODY_USES (each, function)
-        if (is_direct_call(each->use) && candidates->most_size[each->use.id])
+        if (is_direct_call(each->use) && candidates->most_in_kernel[each->use.id])
             return true;
     return false;
 }
@@ -356,5 +364,5 @@ const Pass inlining_pass = {
     .applies = calls_a_candidate,
     .run_function = inline_calls,
     .counters = {"no_larger", "callee_goes", "hot", "hinted"},
-    .traits = PASS_READS_CALLEES,
+    .traits = PASS_READS_CALLEES | PASS_FEEDS_ITSELF,
 };

@@ -204,6 +204,7 @@ static void try_hash(Outliner *o, uint32_t head, Words *chosen)
             mark(o, site, false);
     }
     if (pays) {
+        assert(chosen->items);
         Site model = o->sites.items[chosen->items[0]];
         VEC_PUSH(arena, o->hosts[model.function].patterns, o->patterns.count);
         VEC_PUSH(arena, o->patterns, (Pattern){.model = model});
