@@ -178,7 +178,8 @@ static bool renumber(Coalescer *c)
     }
 
     uint32_t points = point_after(VEC_LAST(c->cfg.blocks).end);
-    uint32_t count = assign_slots(c->scratch, tenants.items, tenants.count, f->param_count, points);
+    uint32_t count = assign_slots(c->scratch, tenants.items, tenants.count, f->param_count, points,
+                                  &c->run->met_budget);
     bool changed = false;
     for (Local local = 0; local < f->locals.count; local++) {
         if (map[local] != NO_LOCAL)

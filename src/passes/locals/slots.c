@@ -7,6 +7,10 @@
  * of them holds one of the other slots from its start to its end. */
 enum { MAPPED_SLOTS = 192 };
 
+/* For each point, the words of those bits that a search may find free. Past that, the tenants that
+ * are left go to the other slots. Only thousands of long ranges get that far. */
+enum { SEARCH_BUDGET_PER_POINT = 64 };
+
 typedef struct Slot {
     Type type;
     uint32_t accesses;
@@ -19,6 +23,7 @@ typedef struct Packing {
     Tenant *tenants;
     uint32_t point_count;
     VEC(Slot) slots;
+    int64_t budget;
 } Packing;
 
 /* The bits of word `at` that the span covers. */
@@ -28,12 +33,12 @@ static uint64_t covered(Span span, uint32_t at)
     return at == (span.end - 1) / 64 ? from & UINT64_MAX >> (63 - (span.end - 1) % 64) : from;
 }
 
-static bool fits(const Slot *slot, const Tenant *tenant)
+static bool fits(Packing *p, const Slot *slot, const Tenant *tenant)
 {
     if (slot->type != tenant->type)
         return false;
     VEC_FOR (Span, span, tenant->range)
-        for (uint32_t at = span->start / 64; at <= (span->end - 1) / 64; at++)
+        for (uint32_t at = span->start / 64; at <= (span->end - 1) / 64; at++, p->budget--)
             if (slot->taken.words[at] & covered(*span, at))
                 return false;
     return true;
@@ -116,9 +121,12 @@ static const uint32_t *final_numbers(const Packing *p, uint32_t param_count)
 }
 
 uint32_t assign_slots(Arena *arena, Tenant *tenants, uint32_t count, uint32_t param_count,
-                      uint32_t point_count)
+                      uint32_t point_count, bool *met_budget)
 {
-    Packing p = {.arena = arena, .tenants = tenants, .point_count = point_count};
+    Packing p = {.arena = arena,
+                 .tenants = tenants,
+                 .point_count = point_count,
+                 .budget = (int64_t)point_count * SEARCH_BUDGET_PER_POINT};
     Keyed *order = NEW_UNSET(arena, Keyed, count);
     for (uint32_t i = 0; i < param_count; i++)
         move_in(&p, &tenants[i], i);
@@ -129,8 +137,9 @@ uint32_t assign_slots(Arena *arena, Tenant *tenants, uint32_t count, uint32_t pa
     uint32_t left = 0;
     for (uint32_t i = 0; i < count - param_count; i++) {
         Tenant *tenant = &tenants[order[i].value];
-        uint32_t number = 0;
-        while (number < MIN(p.slots.count, MAPPED_SLOTS) && !fits(&p.slots.items[number], tenant))
+        uint32_t number = p.budget < 0 ? MAPPED_SLOTS : 0;
+        while (number < MIN(p.slots.count, MAPPED_SLOTS)
+               && !fits(&p, &p.slots.items[number], tenant))
             number++;
         if (number < MAPPED_SLOTS)
             move_in(&p, tenant, number);
@@ -138,6 +147,7 @@ uint32_t assign_slots(Arena *arena, Tenant *tenants, uint32_t count, uint32_t pa
             order[left++] = order[i];
     }
     pack_the_rest(&p, order, left);
+    *met_budget |= p.budget < 0;
 
     const uint32_t *numbers = final_numbers(&p, param_count);
     for (uint32_t i = 0; i < count; i++)

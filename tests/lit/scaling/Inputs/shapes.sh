@@ -49,6 +49,13 @@ locals() {
     each '(local.set 0 (i32.add (local.get 0) (local.get @)))'
 }
 
+# Each is live for longer than the next, and around it.
+nested_locals() {
+    echo "(local $(each i32))"
+    each '(local.set @ (call 0 (local.get 0)) (i32.const 1))'
+    each '(local.set 0 (i32.add (local.get 0) (local.get @)))' | tac
+}
+
 # The handler may see any of N states of N locals.
 thrown_locals() {
     echo "(local $(each i32)) try"
