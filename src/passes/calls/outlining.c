@@ -49,6 +49,12 @@ typedef struct Pattern {
     FuncId id;
     Words words; /* with the ending */
     TypeList params, results;
+
+    /* Its code waits in another body until the function exists. The parameters come first. */
+    const Body *store;
+    Node code;
+    Local first_local;
+    uint32_t local_count;
 } Pattern;
 
 typedef struct Host {
@@ -222,26 +228,54 @@ static void retrace(Region *region, const Occurrence *at)
     VEC_PUSH(region->arena, region->words, ending);
 }
 
-/* Gives each pattern its words and its signature. */
+static void take_signature(Pattern *pattern, Arena *arena, const Region *region)
+{
+    const Body *f = region->body;
+    Type *types = NEW_UNSET(arena, Type, region->param_count + 1);
+    pattern->params = (TypeList){types, region->param_count};
+    for (uint32_t i = 0; i < region->local_count; i++)
+        if (region->locals[i].is_param)
+            *types++ = local_at(f, region->locals[i].local)->type;
+    pattern->results = (TypeList){types, region->output != NO_LOCAL};
+    if (region->output != NO_LOCAL)
+        *types = local_at(f, region->output)->type;
+}
+
+/* `locals` has room for those of the region's body. */
+static void take_code(Pattern *pattern, Body *store, const Region *region, Local *locals)
+{
+    const Body *f = region->body;
+    pattern->store = store;
+    pattern->first_local = store->locals.count;
+    for (uint32_t i = 0; i < region->local_count; i++) {
+        Local local = region->locals[i].local;
+        locals[local] =
+            region->locals[i].is_param ? new_local(store, local_at(f, local)->type) : NO_LOCAL;
+    }
+    pattern->code = new_seq(store, pattern->results.count ? pattern->results.items[0] : TYPE_VOID);
+    for (Node n = region->first; n <= region->last; n = next_sibling(f, n))
+        append(store, pattern->code, copy_from(store, f, n, locals));
+    if (region->output != NO_LOCAL)
+        append(store, pattern->code, new_get(store, locals[region->output]));
+    pattern->local_count = region->local_count;
+}
+
+/* One function may be the model for thousands, so it is opened once for all of them. */
 static bool study_models(FuncRun *run)
 {
     const Outliner *o = run->shared;
     const Body *f = run->body;
     Arena *results = run->worker->results;
     Region region = region_new(run->scratch, f);
+    Body *store = body_new(results, run->module, f->id);
+    Local *locals = NEW_UNSET(run->scratch, Local, f->locals.count);
     VEC_FOR (uint32_t, position, o->hosts[f->id].patterns) {
         Pattern *pattern = &o->patterns.items[*position];
         retrace(&region, pattern->model.occurrence);
         pattern->words = region.words;
         pattern->words.items = NEW_COPY(results, uint32_t, region.words.items, region.words.count);
-        Type *types = NEW_UNSET(results, Type, region.param_count + 1);
-        pattern->params = (TypeList){types, region.param_count};
-        for (uint32_t i = 0; i < region.local_count; i++)
-            if (region.locals[i].is_param)
-                *types++ = local_at(f, region.locals[i].local)->type;
-        pattern->results = (TypeList){types, region.output != NO_LOCAL};
-        if (region.output != NO_LOCAL)
-            *types = local_at(f, region.output)->type;
+        take_signature(pattern, results, &region);
+        take_code(pattern, store, &region, locals);
     }
     return false;
 }
@@ -250,17 +284,11 @@ static bool build_function(FuncRun *run)
 {
     const Outliner *o = run->shared;
     Body *f = run->body;
-    const Site *model = &o->patterns.items[f->id - o->patterns.items[0].id].model;
-    const Body *host = body_open(run->scratch, run->module, model->function);
-    Region region = region_new(run->scratch, host);
-    retrace(&region, model->occurrence);
-    Local *locals = NEW_UNSET(run->scratch, Local, host->locals.count);
-    for (uint32_t i = 0, param = 0; i < region.local_count; i++)
-        locals[region.locals[i].local] = region.locals[i].is_param ? param++ : NO_LOCAL;
-    for (Node n = region.first; n <= region.last; n = next_sibling(host, n))
-        append(f, f->root, copy_from(f, host, n, locals));
-    if (region.output != NO_LOCAL)
-        append(f, f->root, new_get(f, locals[region.output]));
+    const Pattern *pattern = &o->patterns.items[f->id - o->patterns.items[0].id];
+    Local *locals = NEW_UNSET(run->scratch, Local, pattern->store->locals.count);
+    for (uint32_t i = 0; i < pattern->local_count; i++)
+        locals[pattern->first_local + i] = i < f->param_count ? i : NO_LOCAL;
+    append(f, f->root, copy_from(f, pattern->store, pattern->code, locals));
     return true;
 }
 
