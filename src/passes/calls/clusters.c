@@ -9,6 +9,10 @@ enum { MOST_TRIES = 24 };
 /* A dispatcher may need a case for each. */
 enum { MOST_MEMBERS = 1000 };
 
+/* A member takes three frames: its thunk, the shared body and a dispatcher. So that a deep chain of
+ * calls between members still fits the stack, only so many at its end are merged. */
+enum { MOST_CHAINED = 100 };
+
 /* Bytes: of the constant that picks a callee; of a dispatcher without its cases; of a case without
  * its arguments; and what a cluster must save, which pays for a new type. */
 enum { SELECTOR_SIZE = 2, DISPATCHER_SIZE = 10, CASE_SIZE = 8, LONG_CALL_SIZE = 3 };
@@ -252,14 +256,36 @@ static bool has_room_for_columns(const Search *s, FuncId id)
            && stored->size <= MOST_GROWING_SIZE;
 }
 
+/* By function: the length of the longest chain of calls from it in which all have relatives. */
+static const uint32_t *measure_chains(Arena *arena, const Module *module, const Families *families)
+{
+    uint32_t *sizes = NEW_ARRAY(arena, uint32_t, families->count);
+    for (FuncId id = 0; id < module->functions.count; id++)
+        if (families->of[id].family != NO_ID)
+            sizes[families->of[id].family]++;
+    uint32_t *lengths = NEW_ARRAY(arena, uint32_t, module->functions.count);
+    FuncIds order = callees_first(arena, module);
+    VEC_FOR (FuncId, id, order) {
+        if (families->of[*id].family == NO_ID || sizes[families->of[*id].family] < 2)
+            continue;
+        uint32_t longest = 0;
+        FOR_BODY_USES (each, function_at(module, *id))
+            if (is_direct_call(each->use))
+                longest = MAX(longest, lengths[each->use.id]);
+        lengths[*id] = longest + 1;
+    }
+    return lengths;
+}
+
 Clusters find_clusters(ModuleRun *run, const Families *families)
 {
     Module *module = run->module;
     Search s = {module, families, count_calls(run->arena, module),
                 NEW_ARRAY(run->arena, FuncIds, families->count),
                 NEW_ARRAY(run->arena, Clusters, families->count)};
+    const uint32_t *chains = measure_chains(run->arena, module, families);
     for (FuncId id = 0; id < module->functions.count; id++)
-        if (families->of[id].family != NO_ID && !function_at(module, id)->no_inline
+        if (chains[id] > 0 && chains[id] <= MOST_CHAINED && !function_at(module, id)->no_inline
             && has_room_for_columns(&s, id))
             VEC_PUSH(run->arena, s.members[families->of[id].family], id);
     pool_run(run->pool, families->count, search_family, &s);
