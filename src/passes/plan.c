@@ -20,8 +20,9 @@ void plan_add_pass(Plan *plan, const Pass *pass, Goal goal, const char *argument
     VEC_PUSH(plan->arena, plan->steps, (Step){.pass = pass, .argument = argument, .goal = goal});
 }
 
-/* Rounds after one that saved less than a part in this many gain 0.03% on the corpus. */
-enum { REPEAT_YIELD = 50 };
+/* A round follows one that saved a part in so many. On the corpus, more rounds would gain 0.03%.
+ * The quick levels give up 0.15% for a tenth of their time. */
+enum { THOROUGH_YIELD = 50, QUICK_YIELD = 12 };
 
 /* A pipeline that is being put together. */
 typedef struct Pipeline {
@@ -29,6 +30,11 @@ typedef struct Pipeline {
     Goal goal;
     bool only_if_changed;
 } Pipeline;
+
+static bool is_thorough(Goal goal)
+{
+    return goal.optimize >= 3 || goal.shrink > 0;
+}
 
 static void add(const Pipeline *p, const Pass *pass)
 {
@@ -44,7 +50,7 @@ static void repeat_from(const Pipeline *p, uint32_t first, uint8_t limit)
         return;
     VEC_LAST(p->plan->steps).repeat_span = (uint8_t)(p->plan->steps.count - first);
     VEC_LAST(p->plan->steps).repeat_limit = limit;
-    VEC_LAST(p->plan->steps).repeat_yield = REPEAT_YIELD;
+    VEC_LAST(p->plan->steps).repeat_yield = is_thorough(p->goal) ? THOROUGH_YIELD : QUICK_YIELD;
 }
 
 static void add_function_cleanup(const Pipeline *p)
@@ -81,8 +87,10 @@ static void add_function_finish(const Pipeline *p)
     if (p->goal.shrink == 2)
         add(p, &merge_similar_tails_pass);
     add(p, &simplify_branches_pass);
-    add(p, &sink_values_pass);
-    add(p, &peephole_pass);
+    if (is_thorough(p->goal)) {
+        add(p, &sink_values_pass);
+        add(p, &peephole_pass);
+    }
     add(p, &respell_pass);
     add(p, &finish_branches_pass);
 }
@@ -141,7 +149,7 @@ void plan_add_level(Plan *plan, Goal goal)
         add(p, &inlining_pass); /* for the calls that the first brought into hot loops */
     add_function_cleanup(p);
     add_module_cleanup(p);
-    if (goal.optimize >= 3 || goal.shrink > 0)
+    if (is_thorough(goal))
         add_second_round(p);
     if (goal.shrink == 2)
         add(p, &outlining_pass);
