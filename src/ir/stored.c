@@ -1,22 +1,31 @@
 /* The packed form: each local's type and name; each label's name; then the nodes in post-order.
- * A node is a 16-bit header, and then as LEBs whichever fields the header says are not zero. */
+ * A node is a 24-bit header and the low bytes of `a`, so that one load and no branch unpacks it.
+ * If its other fields are too large for the header, they follow as LEBs. */
 #include "ir/stored.h"
 
 #include "ir/assemble.h"
 #include "ir/build.h"
 
+#include <endian.h>
 #include <stdlib.h>
 
+/* The widths and places of a header's fields. The opcode comes first. */
+enum { OP_BITS = 10, CHILDREN_BITS = 3, TYPE_BITS = 3, B_BITS = 4, A_SIZE_BITS = 3 };
 enum {
-    OP_BITS = 10,
-    MANY_CHILDREN = 3, /* in the two bits after the opcode; the count follows */
-    HAS_TYPE = 1 << 12,
-    HAS_A = 1 << 13,
-    HAS_B = 1 << 14,
-    HAS_LIST = 1 << 15,
+    CHILDREN_AT = OP_BITS,
+    TYPE_AT = CHILDREN_AT + CHILDREN_BITS,
+    B_AT = TYPE_AT + TYPE_BITS,
+    A_SIZE_AT = B_AT + B_BITS,
+    IS_LONG = 1 << (A_SIZE_AT + A_SIZE_BITS),
+    HEADER_SIZE = 3,
+    A_AT = 8 * HEADER_SIZE,
 };
 
-static_assert(OP_COUNT <= 1 << OP_BITS, "an opcode must fit in a node's header");
+static_assert(OP_COUNT <= 1 << OP_BITS && IS_LONG < 1 << A_AT, "the fields must fit in a header");
+
+/* The common kinds of immediate that name no item, as a set. */
+static const uint64_t WITHOUT_USES = 1 << IMM_NONE | 1 << IMM_LABEL | 1 << IMM_LOCAL
+                                     | UINT64_C(1) << IMM_I32 | UINT64_C(1) << IMM_I64;
 
 typedef struct Packer {
     Buffer packed;
@@ -63,33 +72,32 @@ static inline uint8_t *pack_word(uint8_t *at, uint32_t word)
 static inline void pack_node(Buffer *packed, const Instr *instr, Type type, uint32_t children)
 {
     enum { MOST_FIELDS = 6, MOST_WORD_SIZE = 5 };
-    uint32_t header = instr->op | MIN(children, MANY_CHILDREN) << OP_BITS;
     buffer_reserve(packed, (MOST_FIELDS + (size_t)instr->count) * MOST_WORD_SIZE);
-    uint8_t *start = packed->data + packed->size;
-    uint8_t *at = start + 2;
-    if (children >= MANY_CHILDREN)
-        at = pack_word(at, children);
-    if (type != op_info(instr->op)->result) {
-        header |= HAS_TYPE;
-        at = pack_word(at, type);
-    }
-    if (instr->a) {
-        header |= HAS_A;
-        at = pack_word(at, instr->a);
-    }
-    if (instr->b) {
-        header |= HAS_B;
-        at = pack_word(at, instr->b);
-    }
-    if (instr->count) {
-        header |= HAS_LIST;
-        at = pack_word(at, instr->count);
+    bool is_long =
+        children >> CHILDREN_BITS | type >> TYPE_BITS | instr->b >> B_BITS | instr->count;
+    uint32_t a_size = (uint32_t)(70 - __builtin_clzll((uint64_t)instr->a << 1 | 1)) / 8;
+    uint32_t rest =
+        is_long ? IS_LONG : children << CHILDREN_AT | type << TYPE_AT | instr->b << B_AT;
+    uint64_t word = htole64(instr->op | rest | a_size << A_SIZE_AT | (uint64_t)instr->a << A_AT);
+    uint8_t *at = memcpy(packed->data + packed->size, &word, sizeof word);
+    at += HEADER_SIZE + a_size;
+    if (is_long) {
+        at = pack_word(pack_word(at, children), type);
+        at = pack_word(pack_word(at, instr->b), instr->count);
         for (uint32_t i = 0; i < instr->count; i++)
             at = pack_word(at, instr->list[i]);
     }
-    start[0] = (uint8_t)header;
-    start[1] = (uint8_t)(header >> 8);
-    packed->size += (size_t)(at - start);
+    packed->size = (size_t)(at - packed->data);
+}
+
+/* In normal form, the last child is the node before. */
+static inline uint32_t quick_child_count(const Body *f, Node n)
+{
+    Node first = first_child(f, n);
+    bool has_two = first + 1 < n;
+    if (has_two & (next_sibling(f, MIN(first, n)) + 1 != n))
+        return child_count(f, n);
+    return (first != NO_NODE) + has_two;
 }
 
 static size_t block_size(const StoredBody *stored)
@@ -138,18 +146,19 @@ void body_store(const Body *f, Arena *scratch)
         Instr instr = instr_of(f, n);
         Type type = type_of(f, n);
         const OpInfo *info = op_info(instr.op);
-        pack_node(packed, &instr, type, child_count(f, n));
+        pack_node(packed, &instr, type, quick_child_count(f, n));
         if (f->module->tracks_origins)
             put_uleb(packed, f->origins.items[n]);
         if (type_id_in(type) != NO_TYPE_ID && n != f->root)
             visit_type_uses(&type, count_use, &packer);
-        if (info->immediate == IMM_LOCAL || op_is_number_const(instr.op))
-            continue;
-        if (info->immediate != IMM_NONE && info->immediate != IMM_LABEL)
+        if (~WITHOUT_USES >> info->immediate & 1)
             visit_instr_uses(&instr, count_use, &packer);
-        if (info->effects & ~stored.effects && info->immediate != IMM_FUNC)
+        /* Only `memory.size` may do more than its row says. */
+        if ((info->effects & FX_CALL & ~stored.effects && info->immediate != IMM_FUNC)
+            || instr.op == MEMORY_SIZE)
             stored.effects |= own_effects(f, n);
     }
+    put_little_endian(packed, 0, sizeof(uint64_t)); /* for the load of the last node */
     stored.effects &= FX_CALL & effects_of(f, f->root);
     stored.uses = packer.uses.items;
     stored.use_count = packer.uses.count;
@@ -196,25 +205,35 @@ static const Bytes *unpack_name(const uint8_t **at)
     return name;
 }
 
+static inline uint32_t field(uint64_t word, uint32_t at, uint32_t bits)
+{
+    return (uint32_t)(word >> at & ((UINT64_C(1) << bits) - 1));
+}
+
 static void unpack_nodes(Body *f, const uint8_t *at, uint32_t count)
 {
     Assembly assembly = {.body = f, .scratch = f->arena};
     Words list = {0};
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t header = at[0] | at[1] << 8;
-        at += 2;
-        Instr instr = {.op = header % (1 << OP_BITS)};
-        uint32_t children = header >> OP_BITS & MANY_CHILDREN;
-        children = children == MANY_CHILDREN ? unpack_word(&at) : children;
-        Type type = header & HAS_TYPE ? unpack_word(&at) : op_info(instr.op)->result;
-        instr.a = header & HAS_A ? unpack_word(&at) : 0;
-        instr.b = header & HAS_B ? unpack_word(&at) : 0;
-        if (header & HAS_LIST) {
+        uint64_t word;
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word);
+        uint32_t a_size = field(word, A_SIZE_AT, A_SIZE_BITS);
+        at += HEADER_SIZE + a_size;
+        Instr instr = {.op = field(word, 0, OP_BITS),
+                       .a = field(word, A_AT, 8 * a_size),
+                       .b = field(word, B_AT, B_BITS)};
+        uint32_t children = field(word, CHILDREN_AT, CHILDREN_BITS);
+        Type type = field(word, TYPE_AT, TYPE_BITS);
+        if (word & IS_LONG) {
+            children = unpack_word(&at);
+            type = unpack_word(&at);
+            instr.b = unpack_word(&at);
             instr.count = unpack_word(&at);
             VEC_RESERVE(f->arena, list, instr.count);
             instr.list = list.items;
-            for (uint32_t word = 0; word < instr.count; word++)
-                instr.list[word] = unpack_word(&at);
+            for (uint32_t k = 0; k < instr.count; k++)
+                instr.list[k] = unpack_word(&at);
         }
         f->root = assemble(&assembly, &instr, type, children)->node;
         if (f->module->tracks_origins)
