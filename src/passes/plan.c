@@ -71,7 +71,8 @@ static void add_function_cleanup(const Pipeline *p)
     add(p, &directize_pass);
     add(p, &fold_offsets_pass);
     add(p, &value_numbering_pass);
-    add(p, &merge_tails_pass);
+    if (is_thorough(p->goal))
+        add(p, &merge_tails_pass);
     repeat_from(p, first, 3);
 }
 
@@ -81,12 +82,12 @@ static void add_function_finish(const Pipeline *p)
     add(p, &form_null_branches_pass);
     if (p->goal.shrink > 0)
         add(p, &relax_types_pass);
-    add(p, &narrow_locals_pass);
+    if (is_thorough(p->goal))
+        add(p, &narrow_locals_pass);
     add(p, &coalesce_locals_pass);
     add(p, &merge_tails_pass);
     if (p->goal.shrink == 2)
         add(p, &merge_similar_tails_pass);
-    add(p, &simplify_branches_pass);
     if (is_thorough(p->goal)) {
         add(p, &sink_values_pass);
         add(p, &peephole_pass);
