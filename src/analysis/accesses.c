@@ -1,5 +1,15 @@
 #include "analysis/accesses.h"
 
+NodeList find_accesses(Arena *arena, const Body *f)
+{
+    NodeList found = {NEW_UNSET(arena, Node, node_count(f)), 0};
+    for (Node n = 0, end = node_count(f); n < end; n++) {
+        found.nodes[found.count] = n;
+        found.count += op_immediate(op_of(f, n)) == IMM_LOCAL;
+    }
+    return found;
+}
+
 LocalAccesses *list_accesses(Arena *arena, const Body *f)
 {
     LocalAccesses *all = NEW_UNSET(arena, LocalAccesses, f->locals.count);
@@ -9,11 +19,11 @@ LocalAccesses *list_accesses(Arena *arena, const Body *f)
         all[local] = (LocalAccesses){{room, 0}, {room + data->gets, 0}};
         room += data->gets + data->sets;
     }
-    for (Node n = 0; n < node_count(f); n++) {
-        Op op = op_of(f, n);
-        if (op != LOCAL_GET && !op_sets_local(op))
-            continue;
-        NodeList *list = op == LOCAL_GET ? &all[local_of(f, n)].gets : &all[local_of(f, n)].sets;
+    NodeList found = find_accesses(arena, f);
+    for (uint32_t i = 0; i < found.count; i++) {
+        Node n = found.nodes[i];
+        NodeList *lists[] = {&all[local_of(f, n)].sets, &all[local_of(f, n)].gets};
+        NodeList *list = lists[op_of(f, n) == LOCAL_GET];
         list->nodes[list->count++] = n;
     }
     return all;

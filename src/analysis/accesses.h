@@ -13,6 +13,9 @@ typedef struct LocalAccesses {
     NodeList gets, sets;
 } LocalAccesses;
 
+/* Of all locals in one list. A loop over it has no hard-to-predict test of each node. */
+NodeList find_accesses(Arena *arena, const Body *f);
+
 /* By local. */
 LocalAccesses *list_accesses(Arena *arena, const Body *f);
 

@@ -8,6 +8,7 @@
 
 #include "io/read.h"
 #include "ir/edit.h"
+#include "ir/links.h"
 #include "validate/gate.h"
 #include "validate/limits.h"
 #include "validate/typecheck.h"
@@ -138,6 +139,18 @@ static void resolve_labels(const Lifter *l, Instr *instr)
     }
 }
 
+/* As `new_node`, but without the size and effects, which the gate is about to find anyway. */
+static Node new_bare_node(Body *f, const Instr *instr, Type type, const Node *operands,
+                          uint32_t count)
+{
+    Node n = allocate_node(f, instr->op, type);
+    store_immediates(f, n, instr);
+    count_uses(f, n, 1);
+    for (uint32_t i = 0; i < count; i++)
+        link_child(f, n, operands[i], NO_NODE);
+    return n;
+}
+
 static void lift_instruction(Lifter *l, Instr instr, uint32_t height_before)
 {
     Body *f = l->body;
@@ -161,7 +174,7 @@ static void lift_instruction(Lifter *l, Instr instr, uint32_t height_before)
             operands[0] = tuple;
         }
     }
-    Node n = with_origin(l, new_node(f, instr, type, operands, count));
+    Node n = with_origin(l, new_bare_node(f, &instr, type, operands, count));
     if (effects & FX_DIVERGES)
         deliver_last(l, n);
     else

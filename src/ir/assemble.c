@@ -5,8 +5,17 @@ void assembly_make_room(Assembly *assembly)
     Body *f = assembly->body;
     VEC_RESERVE(f->arena, f->nodes, (size_t)f->nodes.count + 1);
     VEC_RESERVE(assembly->scratch, assembly->pieces, (size_t)assembly->pieces.count + 1);
+    uint32_t free_pieces = assembly->pieces.capacity - assembly->pieces.count;
     if (f->module->tracks_origins)
         VEC_PUSH(f->arena, f->origins, NO_ORIGIN);
+    else
+        assembly->room = MIN(f->nodes.capacity, f->nodes.count + free_pieces);
+}
+
+void assembly_push(Assembly *assembly, Piece piece)
+{
+    VEC_PUSH(assembly->scratch, assembly->pieces, piece);
+    assembly->room = 0; /* which counts on a node for each piece */
 }
 
 static bool catches_all(const Body *f, Node n)
@@ -55,26 +64,38 @@ static bool leaves_function(const Body *f, Node n, Targets targets)
                           : targets.count == 0 && op_info(op)->effects & FX_DIVERGES;
 }
 
-void assemble_irregular(Body *f, const Instr *instr, Piece *piece, Effects inherited,
-                        Label outermost_of_first_child)
+static void assemble_labels(Body *f, Piece *piece)
+{
+    Node n = piece->node;
+    node_at(f, n)->has_labels = 1;
+    Targets targets = targets_of(f, n);
+    FOR_TARGETS (target, targets) {
+        label_at(f, *target)->uses++;
+        piece->outermost = MIN(piece->outermost, *target);
+    }
+    if (leaves_function(f, n, targets))
+        piece->outermost = FUNCTION_LABEL;
+    if (op_has_label(op_of(f, n))) {
+        LabelData *label = label_at(f, label_of(f, n));
+        label->owner = n;
+        label->checked = label_type(f, label_of(f, n));
+        f->has_handlers |= op_of(f, n) == TRY || op_of(f, n) == TRY_TABLE;
+        piece->outermost = piece->outermost >= label_of(f, n) ? NO_LABEL : piece->outermost;
+    }
+}
+
+void assemble_irregular(Body *f, Piece *piece, uint32_t list_count, uint32_t *list,
+                        Effects inherited, Label outermost_of_first_child)
 {
     Node n = piece->node;
     NodeData *node = node_at(f, n);
-    store_immediates(f, n, instr);
-    count_uses(f, n, 1);
-    if (op_info(node->op)->effects & (FX_TRAP | FX_READS_STATE))
+    Effects worst = op_info(node->op)->effects;
+    if (UNLIKELY(list_count))
+        store_list(f, n, &(Instr){node->op, node->a, node->b, list_count, list});
+    if (worst & (FX_TRAP | FX_READS_STATE))
         node->effects = inherited | own_effects(f, n);
-    if (op_info(node->op)->effects & FX_BRANCH) {
-        Targets targets = targets_of(f, n);
-        FOR_TARGETS (target, targets)
-            piece->outermost = MIN(piece->outermost, *target);
-        if (leaves_function(f, n, targets))
-            piece->outermost = FUNCTION_LABEL;
-    }
-    if (op_has_label(node->op) && piece->outermost >= node->a)
-        piece->outermost = NO_LABEL;
-    if (op_has_label(node->op))
-        label_at(f, node->a)->checked = label_type(f, node->a);
+    if (worst & FX_BRANCH || op_has_label(node->op))
+        assemble_labels(f, piece);
     if (piece->outermost == NO_LABEL)
         node->effects &= ~FX_BRANCH;
 

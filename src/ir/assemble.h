@@ -19,14 +19,16 @@ typedef struct Assembly {
     Body *body;
     Arena *scratch;
     VEC(Piece) pieces;
+    uint32_t room;       /* up to so many nodes, `assemble` need not call `assembly_make_room` */
     VEC(Node) irregular; /* for `assemble_again`: nodes with labels or lists */
 } Assembly;
 
 void assembly_make_room(Assembly *assembly);
+void assembly_push(Assembly *assembly, Piece piece);
 
 /* Finishes a node that has labels or a list, or whose effects take more than its opcode to know. */
-void assemble_irregular(Body *f, const Instr *instr, Piece *piece, Effects inherited,
-                        Label outermost_of_first_child);
+void assemble_irregular(Body *f, Piece *piece, uint32_t list_count, uint32_t *list,
+                        Effects inherited, Label outermost_of_first_child);
 
 /* Makes the last `count` pieces the children of a new one. Every node of every function comes
  * through here many times, so the node is put together before it is stored. */
@@ -37,8 +39,7 @@ static inline __attribute__((always_inline)) Piece *assemble(Assembly *assembly,
     const OpInfo *info = op_info(instr->op);
     Node n = f->nodes.count;
     uint32_t position = assembly->pieces.count - count;
-    if (UNLIKELY(n == f->nodes.capacity || position == assembly->pieces.capacity
-                 || f->module->tracks_origins))
+    if (UNLIKELY(n >= assembly->room))
         assembly_make_room(assembly);
     f->nodes.count = n + 1;
     assembly->pieces.count = position + 1;
@@ -50,19 +51,20 @@ static inline __attribute__((always_inline)) Piece *assemble(Assembly *assembly,
     Label of_first_child = NO_LABEL;
     Node first = NO_NODE;
     if (count) {
-        of_first_child = pieces[0].outermost;
-        first = pieces[0].node;
-        Node previous = pieces[count - 1].node;
-        for (uint32_t i = 0; i < count; i++) {
+        outermost = of_first_child = pieces[0].outermost;
+        Node last = first = pieces[0].node;
+        nodes[first].parent = n;
+        inherited = nodes[first].effects;
+        for (uint32_t i = 1; i < count; i++) {
             Node child = pieces[i].node;
             nodes[child].parent = n;
-            nodes[child].previous = previous;
-            nodes[previous].next = child;
-            previous = child;
+            nodes[child].previous = last;
+            nodes[last].next = child;
+            last = child;
             inherited |= nodes[child].effects;
             outermost = MIN(outermost, pieces[i].outermost);
         }
-        nodes[previous].next = NO_NODE;
+        nodes[first].previous = last;
         inherited &= FX_INHERITED;
     }
     *pieces = (Piece){n, outermost, 0};
@@ -75,7 +77,7 @@ static inline __attribute__((always_inline)) Piece *assemble(Assembly *assembly,
     else if (info->effects == FX_WRITE_LOCAL)
         local_at(f, instr->a)->sets++;
     else if (info->arity == OWN_TYPING || instr->count)
-        assemble_irregular(f, instr, pieces, inherited, of_first_child);
+        assemble_irregular(f, pieces, instr->count, instr->list, inherited, of_first_child);
     else if (info->effects && (!op_has_memarg(instr->op) || nodes[first].op == I32_CONST))
         nodes[n].effects = inherited | own_effects(f, n);
     return pieces;

@@ -23,12 +23,8 @@ Number number_of(const Body *f, Node constant)
     return instr_number(&instr);
 }
 
-Targets targets_of(const Body *f, Node n)
+Targets other_targets_of(const Body *f, Node n)
 {
-    if (!(op_info(op_of(f, n))->effects & FX_BRANCH))
-        return (Targets){0};
-    if (op_immediate(op_of(f, n)) == IMM_LABEL)
-        return (Targets){&node_at(f, n)->a, 1, 1};
     Instr instr = instr_of(f, n);
     Targets targets = instr_targets(&instr);
     if (targets.first == &instr.a)

@@ -237,8 +237,18 @@ static inline MemArg memarg_of(const Body *f, Node n)
     return instr_memarg(&instr);
 }
 
+/* The rare cases of `targets_of`. */
+Targets other_targets_of(const Body *f, Node n);
+
 /* Every label that the node itself names as a target. To change one, see `retarget`. */
-Targets targets_of(const Body *f, Node n);
+static inline Targets targets_of(const Body *f, Node n)
+{
+    const OpInfo *info = op_info(op_of(f, n));
+    bool is_branch = info->effects & FX_BRANCH;
+    if (is_branch && info->immediate != IMM_LABEL)
+        return other_targets_of(f, n);
+    return (Targets){&node_at(f, n)->a, is_branch, 1};
+}
 
 static inline LocalData *local_at(const Body *f, Local local)
 {

@@ -160,8 +160,18 @@ void set_type(Body *f, Node n, Type type)
 void set_local(Body *f, Node n, Local local)
 {
     Op op = op_of(f, n);
-    Type type = op == LOCAL_SET ? TYPE_VOID : local_at(f, local)->type;
-    set_instr(f, n, (Instr){.op = op, .a = local}, type);
+    LocalData *to = local_at(f, local);
+    Type type = op == LOCAL_SET ? TYPE_VOID : to->type;
+    if (to->checked == TYPE_VOID)
+        to->checked = to->type;
+    if (to->checked != local_at(f, local_of(f, n))->checked || type != type_of(f, n)) {
+        set_instr(f, n, (Instr){.op = op, .a = local}, type);
+        return;
+    }
+    /* All that the gate found for this node still holds, so it need not be marked. */
+    count_uses(f, n, -1);
+    node_at(f, n)->a = local;
+    count_uses(f, n, 1);
 }
 
 void set_memarg(Body *f, Node n, MemArg arg)

@@ -1,4 +1,4 @@
-/* The bookkeeping under ir/build.h and ir/edit.h. Passes have no business here. */
+/* The bookkeeping under ir/build.h, ir/edit.h and the lifter. Passes have no business here. */
 #ifndef WOPT_IR_LINKS_H
 #define WOPT_IR_LINKS_H
 

@@ -75,7 +75,8 @@ typedef struct OpInfo {
     uint8_t width;
 } OpInfo;
 
-extern const OpInfo op_table[OP_COUNT];
+/* Hidden here too, so that code reaches it without a load from the offset table. */
+extern const OpInfo op_table[OP_COUNT] __attribute__((visibility("hidden")));
 
 static inline const OpInfo *op_info(Op op)
 {

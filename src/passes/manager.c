@@ -120,7 +120,7 @@ static void insist_on_transforms(Context *context, const RunRecord *record)
 
 bool run_plan(Module *module, Pool *pool, Plan *plan, const RunHooks *hooks, RunRecord *record)
 {
-    Manager manager = {module, pool, plan, record, arena_new(module->arena->context), {0}, {0}};
+    Manager manager = {module, pool, plan, record, .arena = arena_new(module->arena->context)};
     restart_record(record, plan);
     for (uint32_t i = 0; i < module->functions.count; i++) {
         VEC_PUSH(module->arena, manager.touched, true);

@@ -8,6 +8,59 @@
 #include "validate/declarations.h"
 #include "validate/gate.h"
 
+/* What code depends on in an item, as one word that changes when that does. */
+static uint64_t interface_of(const Module *module, Space space, uint32_t id)
+{
+    if (item_at(module, space, id)->removed)
+        return UINT64_MAX;
+    switch (space) {
+    case SPACE_FUNC: return type_def(&module->types, function_at(module, id)->type)->canon;
+    case SPACE_TAG: return type_def(&module->types, module->tags.items[id].type)->canon;
+    case SPACE_GLOBAL:
+        return (uint64_t)module->globals.items[id].type << 1 | module->globals.items[id].is_mutable;
+    case SPACE_TABLE: return module->tables.items[id].type;
+    case SPACE_ELEM: return module->elems.items[id].type;
+    default: return 0;
+    }
+}
+
+struct Snapshot {
+    uint64_t *interfaces[SPACE_COUNT];
+    uint32_t counts[SPACE_COUNT];
+    int64_t size;
+};
+
+static Snapshot take_snapshot(Arena *arena, const Module *module)
+{
+    Snapshot snapshot = {0};
+    for (Space space = 0; space < (Space)SPACE_COUNT; space++) {
+        snapshot.counts[space] = item_count(module, space);
+        snapshot.interfaces[space] = NEW_UNSET(arena, uint64_t, snapshot.counts[space]);
+        for (uint32_t id = 0; id < snapshot.counts[space]; id++)
+            snapshot.interfaces[space][id] = interface_of(module, space, id);
+    }
+    VEC_FOR (Function, function, module->functions)
+        snapshot.size += !function->item.removed && function->stored ? function->stored->size : 0;
+    VEC_FOR (Data, data, module->datas)
+        snapshot.size += data->item.removed ? 0 : (int64_t)data->bytes.size;
+    return snapshot;
+}
+
+static bool has_changed(const Snapshot *before, const Module *module, Space space, uint32_t id)
+{
+    return id >= before->counts[space]
+           || before->interfaces[space][id] != interface_of(module, space, id);
+}
+
+/* Whether the stored body may mean something else now than when the pass began. */
+static bool is_affected(const Snapshot *before, const Module *module, FuncId id)
+{
+    FOR_BODY_USES (each, function_at(module, id))
+        if (has_changed(before, module, each->use.space, each->use.id))
+            return true;
+    return has_changed(before, module, SPACE_FUNC, id);
+}
+
 typedef struct Editing {
     ModuleRun *run;
     const Keyed *functions;
@@ -16,10 +69,16 @@ typedef struct Editing {
     StepRecord *records; /* by worker */
 } Editing;
 
-static void gate_edited(void *argument)
+static void gate_whole(void *argument)
 {
     FuncRun *run = argument;
     gate_body(run->body, run->scratch);
+}
+
+static void gate_edited(void *argument)
+{
+    FuncRun *run = argument;
+    gate_edits(run->body, run->scratch);
 }
 
 static void edit_body(void *argument, Worker *worker, uint32_t index)
@@ -44,7 +103,8 @@ static void edit_body(void *argument, Worker *worker, uint32_t index)
         return;
     uint64_t start = clock_nanoseconds();
     arena_reset(run.scratch);
-    if (!attempt(worker->context, gate_edited, &run))
+    bool needs_all = is_affected(manager->before, module, id);
+    if (!attempt(worker->context, needs_all ? gate_whole : gate_edited, &run))
         fail_in_item(worker->scratch, module, SPACE_FUNC, id);
     record->gate_nanoseconds += clock_nanoseconds() - start;
     body_store(run.body, run.scratch);
@@ -100,50 +160,6 @@ FuncId add_function(Module *module, TypeId type, Bytes name)
     return module->functions.count - 1;
 }
 
-/* What code depends on in an item, as one word that changes when that does. */
-static uint64_t interface_of(const Module *module, Space space, uint32_t id)
-{
-    if (item_at(module, space, id)->removed)
-        return UINT64_MAX;
-    switch (space) {
-    case SPACE_FUNC: return type_def(&module->types, function_at(module, id)->type)->canon;
-    case SPACE_TAG: return type_def(&module->types, module->tags.items[id].type)->canon;
-    case SPACE_GLOBAL:
-        return (uint64_t)module->globals.items[id].type << 1 | module->globals.items[id].is_mutable;
-    case SPACE_TABLE: return module->tables.items[id].type;
-    case SPACE_ELEM: return module->elems.items[id].type;
-    default: return 0;
-    }
-}
-
-typedef struct Snapshot {
-    uint64_t *interfaces[SPACE_COUNT];
-    uint32_t counts[SPACE_COUNT];
-    int64_t size;
-} Snapshot;
-
-static Snapshot take_snapshot(Arena *arena, const Module *module)
-{
-    Snapshot snapshot = {0};
-    for (Space space = 0; space < (Space)SPACE_COUNT; space++) {
-        snapshot.counts[space] = item_count(module, space);
-        snapshot.interfaces[space] = NEW_UNSET(arena, uint64_t, snapshot.counts[space]);
-        for (uint32_t id = 0; id < snapshot.counts[space]; id++)
-            snapshot.interfaces[space][id] = interface_of(module, space, id);
-    }
-    VEC_FOR (Function, function, module->functions)
-        snapshot.size += !function->item.removed && function->stored ? function->stored->size : 0;
-    VEC_FOR (Data, data, module->datas)
-        snapshot.size += data->item.removed ? 0 : (int64_t)data->bytes.size;
-    return snapshot;
-}
-
-static bool differs(const Snapshot *before, const Snapshot *after, Space space, uint32_t id)
-{
-    return id >= before->counts[space]
-           || before->interfaces[space][id] != after->interfaces[space][id];
-}
-
 static bool just_gate(FuncRun *run)
 {
     (void)run;
@@ -157,15 +173,14 @@ static void gate_bystanders(ModuleRun *run, const Snapshot *before, const Snapsh
     VEC(FuncId) affected = {0};
     for (FuncId id = 0; id < module->functions.count; id++) {
         const Function *function = function_at(module, id);
-        bool is_affected = differs(before, after, SPACE_FUNC, id);
         FOR_BODY_USES (each, function) {
             Use use = each->use;
             if (after->interfaces[use.space][use.id] == UINT64_MAX)
                 fail(run->arena->context, FAIL_INVALID, "function %u uses %s %u, which is removed",
                      id, space_name(use.space), use.id);
-            is_affected |= differs(before, after, use.space, use.id);
         }
-        if (is_affected && !run->manager->edited.items[id] && item_is_defined(&function->item))
+        if (!run->manager->edited.items[id] && item_is_defined(&function->item)
+            && is_affected(before, module, id))
             VEC_PUSH(run->arena, affected, id);
     }
     if (affected.count)
@@ -177,7 +192,9 @@ void run_module_pass(Manager *manager, uint32_t step)
     const Pass *pass = manager->plan->steps.items[step].pass;
     StepRecord *record = &manager->record->steps[step];
     ModuleRun run = module_run_for(manager, step);
-    Snapshot before = take_snapshot(run.arena, run.module);
+    Snapshot *before = NEW(run.arena, Snapshot);
+    *before = take_snapshot(run.arena, run.module);
+    manager->before = before;
     if (manager->edited.count)
         memset(manager->edited.items, 0, manager->edited.count);
 
@@ -195,9 +212,9 @@ void run_module_pass(Manager *manager, uint32_t step)
         return;
 
     Snapshot after = take_snapshot(run.arena, run.module);
-    record->size_change = after.size - before.size;
+    record->size_change = after.size - before->size;
     validate_declarations(run.module, run.module->features, run.arena);
     record->gate_nanoseconds += clock_nanoseconds() - end;
     if (!(pass->traits & PASS_IGNORES_BODIES))
-        gate_bystanders(&run, &before, &after);
+        gate_bystanders(&run, before, &after);
 }

@@ -4,14 +4,17 @@
 
 #include "passes/manager.h"
 
+typedef struct Snapshot Snapshot;
+
 struct Manager {
     Module *module;
     Pool *pool;
     Plan *plan;
     RunRecord *record;
-    Arena *arena;         /* lasts for one phase or module pass */
-    VEC(uint8_t) touched; /* by function: edited by a module pass since the last phase */
-    VEC(uint8_t) edited;  /* by function: edited by the module pass at hand */
+    Arena *arena;           /* lasts for one phase or module pass */
+    VEC(uint8_t) touched;   /* by function: edited by a module pass since the last phase */
+    VEC(uint8_t) edited;    /* by function: edited by the module pass at hand */
+    const Snapshot *before; /* the items as they were when that pass began */
 };
 
 /* Runs the `count` function passes from step `first` on. */

@@ -15,7 +15,10 @@ typedef struct Open {
     uint32_t arm_mark; /* and before its current arm */
     uint32_t height;   /* of the typechecker's stack, before its first child */
     bool is_cut;       /* an operand diverged, so the node itself never runs */
+    bool has_arms;
 } Open;
+
+enum { COPIED = NO_ID };
 
 typedef struct Gate {
     Body old;
@@ -27,7 +30,7 @@ typedef struct Gate {
     Label *new_labels; /* by old label, while it is in scope */
     uint32_t *frames;  /* by old label: its place among the typechecker's frames */
     Words list;
-    uint32_t *kept;   /* by the first node of a subtree that was not edited: its size. Or null */
+    uint32_t *kept;   /* by old node: COPIED, or the size of a kept subtree from there. Or null */
     uint32_t retyped; /* labels in scope that carry something else than they did */
     bool is_dead;     /* control does not reach this point */
     bool has_flaws;   /* the copy has ids out of order or labels to spare, so it needs another */
@@ -69,7 +72,10 @@ static Instr relabeled(Gate *g, Node n, bool as_depths)
 static inline Piece *copy_node(Gate *g, Node n, const Instr *instr, Type type, uint32_t children)
 {
     Piece *piece = assemble(&g->assembly, instr, type, children);
-    g->body->size += counted_size(g->body, piece->node);
+    if (g->kept && instr->op == op_of(&g->old, n))
+        g->kept[n] = COPIED;
+    else
+        g->body->size += counted_size(g->body, piece->node);
     if (UNLIKELY(g->body->module->tracks_origins))
         g->body->origins.items[piece->node] = g->old.origins.items[n];
     return piece;
@@ -117,11 +123,14 @@ static void open_label(Gate *g, Node n)
 static void enter(Gate *g, Node n)
 {
     Op op = op_of(&g->old, n);
+    bool is_clause = op == CATCH || op == CATCH_ALL;
     VEC_PUSH(g->scratch, g->open,
-             (Open){.mark = g->assembly.pieces.count, .height = g->checker.stack.count});
+             (Open){.mark = g->assembly.pieces.count,
+                    .height = g->checker.stack.count,
+                    .has_arms = is_clause || op == IF || op == TRY || op == TRY_TABLE});
     if (op_has_label(op) && !is_plain_sequence(g, n)) {
         open_label(g, n);
-    } else if (op == CATCH || op == CATCH_ALL) {
+    } else if (is_clause) {
         checker_step(&g->checker, &(Instr){.op = op, .a = id_of(&g->old, n)});
         g->is_dead = false;
     }
@@ -159,7 +168,7 @@ static void drop_earlier_operands(Gate *g, Open *open, uint32_t end)
     Assembly *assembly = &g->assembly;
     for (uint32_t i = open->mark; i < end; i++) {
         Piece operand = assembly->pieces.items[i];
-        VEC_PUSH(g->scratch, assembly->pieces, operand);
+        assembly_push(assembly, operand);
         for (uint32_t taken = 0; operand.values > 1 && taken < operand.values; taken++) {
             assemble(assembly, &(Instr){.op = POP}, TYPE_I32, 0);
             assemble(assembly, &(Instr){.op = DROP}, TYPE_VOID, 1);
@@ -355,7 +364,7 @@ static void leave(Gate *g, Node n, const Open *open)
 static inline Node after(Gate *g, Node n, uint32_t mark)
 {
     const Body *old = &g->old;
-    if (is_arm(old, n))
+    if (VEC_LAST(g->open).has_arms && is_arm(old, n))
         leave_arm(g, n);
     if (LIKELY(!g->is_dead))
         return next_sibling(old, n);
@@ -380,7 +389,7 @@ static inline bool can_keep(const Gate *g, Node n)
     default: break;
     }
     bool may_name_handler = g->old.has_handlers && node->effects & FX_THROW;
-    return !(node->effects & FX_BRANCH && (g->retyped || may_name_handler)) && n != g->old.root;
+    return !(node->effects & FX_BRANCH && (g->retyped || may_name_handler));
 }
 
 static inline void keep(Gate *g, Node n)
@@ -398,22 +407,31 @@ static inline void keep(Gate *g, Node n)
         VEC_PUSH(g->scratch, g->checker.stack, type_of(&g->old, n));
 }
 
+/* Half of all nodes are such leaves, and need nothing but their type. */
+static inline bool is_simple_leaf(const Gate *g, Node n)
+{
+    const NodeData *node = node_at(&g->old, n);
+    return node->first == NO_NODE
+           && (node->op == I32_CONST || node->op == I64_CONST
+               || (node->op == LOCAL_GET && node->a < g->checker.locals.count));
+}
+
+static inline void copy_simple_leaf(Gate *g, Node n)
+{
+    const NodeData *node = node_at(&g->old, n);
+    Instr instr = {.op = node->op, .a = node->a, .b = node->b};
+    Type type =
+        instr.op == LOCAL_GET ? g->checker.locals.items[instr.a] : op_info(instr.op)->result;
+    VEC_PUSH(g->scratch, g->checker.stack, type);
+    copy_node(g, n, &instr, type, 0)->values = 1;
+    g->is_dead = false;
+}
+
 static void copy_tree(Gate *g)
 {
     const Body *old = &g->old;
-    for (Node n = old->root;;) {
-        if (is_arm(old, n))
-            enter_arm(g, parent_of(old, n));
-        Node next;
-        if (can_keep(g, n)) {
-            uint32_t mark = g->assembly.pieces.count;
-            keep(g, n);
-            next = after(g, n, mark);
-            n = parent_of(old, n);
-        } else {
-            enter(g, n);
-            next = first_child(old, n);
-        }
+    enter(g, old->root);
+    for (Node n = old->root, next = first_child(old, n);;) {
         while (next == NO_NODE) {
             Open open = VEC_POP(g->open);
             leave(g, n, &open);
@@ -422,7 +440,20 @@ static void copy_tree(Gate *g)
             next = after(g, n, open.mark);
             n = parent_of(old, n);
         }
-        n = next;
+        if (VEC_LAST(g->open).has_arms && is_arm(old, next))
+            enter_arm(g, n);
+        uint32_t mark = g->assembly.pieces.count;
+        if (is_simple_leaf(g, next)) {
+            copy_simple_leaf(g, next);
+            next = after(g, next, mark);
+        } else if (can_keep(g, next)) {
+            keep(g, next);
+            next = after(g, next, mark);
+        } else {
+            n = next;
+            enter(g, n);
+            next = first_child(old, n);
+        }
     }
 }
 
@@ -470,14 +501,18 @@ static Body move_out(Body *f, Arena *scratch)
     return old;
 }
 
-/* The subtrees that were kept are still counted, and all else is now counted twice or gone. */
+/* The subtrees that were kept are still counted. The uses of all else are now counted twice or
+ * gone, and so are the bytes of what was not copied. */
 static void uncount_the_rest(Gate *g)
 {
-    for (Node n = 0; n < node_count(&g->old); n += MAX(g->kept[n], 1)) {
-        if (!g->kept[n] && op_of(&g->old, n) != ERASED) {
+    for (Node n = 0; n < node_count(&g->old); n++) {
+        uint32_t kept = g->kept[n];
+        if (kept != 0 && kept != COPIED) {
+            n += kept - 1;
+        } else if (op_of(&g->old, n) != ERASED) {
             node_at(&g->old, n)->has_labels = 0; /* labels are counted afresh */
             count_uses(&g->old, n, -1);
-            g->body->size -= counted_size(&g->old, n);
+            g->body->size -= kept ? 0 : counted_size(&g->old, n);
         }
     }
 }
@@ -538,9 +573,21 @@ static bool agrees_with_whole_gate(Body *f, Arena *scratch)
 }
 #endif
 
+/* Whether the tree is as the gate left it, but for which locals it names. */
+static bool has_same_shape(const Body *f)
+{
+    return !(node_at(f, f->root)->effects & FX_EDITED) && f->root + 1 == node_count(f)
+           && VEC_LAST(f->labels).owner != NO_NODE;
+}
+
 void gate_edits(Body *f, Arena *scratch)
 {
-    if (!copy_body(f, scratch, true))
+    bool is_done = true;
+    if (has_same_shape(f))
+        check_locals(f, scratch, &is_done);
+    else
+        is_done = copy_body(f, scratch, true);
+    if (!is_done)
         gate_body(f, scratch);
     assert(agrees_with_whole_gate(f, scratch));
 }

@@ -9,8 +9,8 @@
  * theirs. A body that breaks a rule fails with FAIL_INVALID, and is of no use afterwards. */
 void gate_body(Body *f, Arena *scratch);
 
-/* The same for a body whose module has not changed since it was last gated. A subtree that has not
- * been edited is still well typed, so only its place is checked: what it gives, and where it
+/* The same for a body whose items have kept their types since it was last gated. A subtree that has
+ * not been edited is still well typed, so only its place is checked: what it gives, and where it
  * branches. With assertions on, the whole is checked as well, and must come out the same. */
 void gate_edits(Body *f, Arena *scratch);
 

@@ -77,6 +77,17 @@ START_TEST(an_operand_that_diverges_ends_its_parent)
 }
 END_TEST
 
+START_TEST(a_block_that_loses_its_last_branch_loses_its_bytes)
+{
+    Body *f = body_of("(func (param i32) (result i32) (i32.eqz (block (result i32)"
+                      "  (drop (br_if 0 (i32.const 1) (local.get 0)))"
+                      "  (local.set 0 (i32.const 2)) (local.get 0))))");
+    erase(f, find_node(f, DROP, 0));
+    gate_edits(f, arena);
+    ck_assert_uint_eq(f->size, subtree_size(f, f->root));
+}
+END_TEST
+
 START_TEST(a_copy_has_its_own_labels)
 {
     Body *f = body_of("(func (param i32) (block (br_table 0 1 (local.get 0))))");
@@ -102,6 +113,24 @@ START_TEST(a_stored_body_opens_as_it_was)
     ck_assert_uint_eq(memarg_of(again, find_node(again, I32_LOAD, 0)).offset, 0x123456789);
     ck_assert(bytes_are(*local_at(again, 1)->name, "wide"));
     ck_assert(bytes_are(*label_at(again, 1)->name, "l"));
+}
+END_TEST
+
+START_TEST(a_stored_body_keeps_fields_of_every_width)
+{
+    Body *f = body_of("(func (param externref) (drop (local.get 0)))");
+    for (uint32_t bit = 0; bit < 64; bit++) {
+        Node block = new_block(f, TYPE_VOID, new_label(f));
+        for (uint32_t i = 0; i < bit % 10; i++)
+            append(f, block, new_drop(f, new_scalar(f, TYPE_I64, (UINT64_C(1) << bit) - i)));
+        append(f, block, new_br(f, label_of(f, block), NO_NODE));
+        append(f, f->root, block);
+    }
+    gate_edits(f, arena);
+    body_store(f, arena);
+    const Body *again = body_open(arena, f->module, f->id);
+    ck_assert_uint_eq(node_count(again), node_count(f));
+    ck_assert_mem_eq(again->nodes.items, f->nodes.items, node_count(f) * sizeof(NodeData));
 }
 END_TEST
 
@@ -137,6 +166,28 @@ START_TEST(the_gate_rejects_code_whose_local_changed_type)
     Body *f = body_of("(func (local i32) (drop (i32.eqz (local.get 0))))");
     local_at(f, 0)->type = TYPE_F32;
     expect_rejection(f, "f32");
+}
+END_TEST
+
+START_TEST(the_gate_lets_code_name_another_local_only_of_a_fitting_type)
+{
+    const char *text = "(func (param f32) (local i32) (local.set 1 (i32.eqz (local.get 1))))";
+    Body *f = body_of(text);
+    Local other = new_local(f, TYPE_I32);
+    set_local(f, find_node(f, LOCAL_GET, 0), other);
+    gate_edits(f, arena);
+    ck_assert_uint_eq(local_at(f, 1)->gets, 0);
+    ck_assert_uint_eq(local_at(f, other)->gets, 1);
+
+    f = body_of(text);
+    set_local(f, find_node(f, LOCAL_SET, 0), 0);
+    expect_rejection(f, "f32");
+
+    f = body_of(text);
+    other = new_local(f, TYPE_I32);
+    set_local(f, find_node(f, LOCAL_GET, 0), other);
+    local_at(f, other)->type = TYPE_F64;
+    expect_rejection(f, "f64");
 }
 END_TEST
 
@@ -190,12 +241,14 @@ int main(void)
                      ancestors_learn_effects_at_once_and_lose_them_at_the_gate,
                      a_block_contains_its_own_branches_until_one_is_retargeted,
                      the_gate_forgets_nodes_that_were_never_placed,
-                     an_operand_that_diverges_ends_its_parent, a_copy_has_its_own_labels,
-                     a_stored_body_opens_as_it_was,
+                     an_operand_that_diverges_ends_its_parent,
+                     a_block_that_loses_its_last_branch_loses_its_bytes, a_copy_has_its_own_labels,
+                     a_stored_body_opens_as_it_was, a_stored_body_keeps_fields_of_every_width,
                      the_gate_rejects_a_wrong_type_in_a_subtree_that_only_moved,
                      the_gate_rejects_a_branch_that_left_its_block,
                      the_gate_rejects_a_branch_whose_label_changed_type,
                      the_gate_rejects_code_whose_local_changed_type,
+                     the_gate_lets_code_name_another_local_only_of_a_fitting_type,
                      the_gate_rejects_what_a_stack_would_allow_but_a_tree_does_not,
                      the_gate_rejects_a_feature_that_is_off, order_matters_where_it_can_be_seen);
 }

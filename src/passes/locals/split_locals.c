@@ -18,7 +18,8 @@ typedef struct Splitter {
     FuncRun *run;
     Body *body;
     Ssa ssa;
-    Bitset needed; /* by def */
+    NodeList accesses; /* some may be erased by now, or have become drops */
+    Bitset needed;     /* by def */
     VEC(Def) pending;
     bool changed;
 } Splitter;
@@ -57,7 +58,8 @@ static void bypass_copies(Splitter *s)
             bitset_add(&stays, phi->operands[i]);
 
     VEC(Node) readers = {0};
-    FOR_NODES (n, f) {
+    for (uint32_t i = 0; i < s->accesses.count; i++) {
+        Node n = s->accesses.nodes[i];
         Node source = op_of(f, n) == LOCAL_GET ? copy_source(s, ssa->def_of[n]) : NO_NODE;
         if (source != NO_NODE && still_holds(s, source, n))
             VEC_PUSH(s->run->scratch, readers, n);
@@ -157,7 +159,8 @@ static void rename_webs(Splitter *s)
             bitset_add(&taken, local);
         }
     }
-    FOR_NODES (n, f) {
+    for (uint32_t i = 0; i < s->accesses.count; i++) {
+        Node n = s->accesses.nodes[i];
         if (op_immediate(op_of(f, n)) != IMM_LOCAL || is_untracked(s, local_of(f, n)))
             continue;
         Def def = op_of(f, n) == LOCAL_GET ? ssa->def_of[n] : (Def)n;
@@ -185,15 +188,18 @@ static bool split_locals(FuncRun *run)
     if (f->locals.count == 0)
         return false;
     Splitter s = {.run = run, .body = f, .ssa = ssa_of(run)};
+    s.accesses = find_accesses(run->scratch, f);
     s.needed = bitset_new(run->scratch, def_count(&s.ssa));
     run->met_budget = s.ssa.met_budget;
     bypass_copies(&s);
     find_needed_defs(&s);
 
-    FOR_NODES (n, f)
+    for (uint32_t i = 0; i < s.accesses.count; i++) {
+        Node n = s.accesses.nodes[i];
         if (op_sets_local(op_of(f, n)) && !bitset_has(&s.needed, n)
             && !is_untracked(&s, local_of(f, n)))
             remove_set(&s, n);
+    }
     rename_webs(&s);
     return s.changed;
 }

@@ -101,7 +101,7 @@ static void fold_node(Folder *folder, Node n, const Constant *constant)
 static void fold_wide(Folder *folder, Node n)
 {
     Body *f = folder->body;
-    Number numbers[4];
+    Number numbers[4] = {0};
     uint32_t known = 0;
     FOR_CHILDREN (child, f, n) {
         const Constant *constant = constant_of(&folder->found, child);
