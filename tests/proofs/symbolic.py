@@ -164,7 +164,9 @@ class Query:
             effects |= each["effects"]
         effects = self.effects.setdefault(node["tree"], effects)
         writes = locals_in(node, "writes")
-        seen = tuple(self.state.locals.get(local) for local in locals_in(node, "reads") + writes)
+        # A set, since the order of a tree's locals depends on how deep it was written out.
+        used = locals_in(node, "reads") + writes
+        seen = frozenset((local, self.state.locals.get(local)) for local in used)
         return self.run_unknown(node, (node["tree"], seen), effects, [], writes)
 
     def check_range(
