@@ -2,14 +2,9 @@
 import { grid } from './commands.mjs';
 import { runWorkload } from './corpus.mjs';
 import { WasmOpt } from './optimizers.mjs';
-import { column, ratio, table } from './tables.mjs';
+import { column, median, ratio, table } from './tables.mjs';
 
 const LEVELS = ['-O2', '-O3'];
-
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b), middle = (sorted.length - 1) / 2;
-  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
-}
 
 export async function runtime({ wopt, modules, jobs, rounds, against }) {
   const wasmOpt = new WasmOpt(against);

@@ -2,10 +2,13 @@
 import path from 'node:path';
 import { grid, root, run, scratchPath } from './commands.mjs';
 import { fetchModule } from './corpus.mjs';
-import { column, table } from './tables.mjs';
+import { column, median, table } from './tables.mjs';
 
 const LEVELS = ['-O2', '-Oz'];
 const SMALL_STACK_KIB = 512;
+
+/** The large size outgrows the caches, so other load on the machine moves one run's time a lot. */
+const ROUNDS = 3;
 
 /** The module whose cost the shapes are compared with. */
 const YARDSTICK = 'esbuild';
@@ -35,16 +38,20 @@ export async function shapes({ wopt, shapes: chosen, jobs }) {
   }
   const rows = await grid(jobs, chosen, LEVELS, async ({ name }, level) => {
     const [small, large] = inputs.get(name);
-    const usual = await optimize(small, level), tenfold = await optimize(large, level);
+    const pairs = [];
+    while (pairs.length < ROUNDS) pairs.push({ usual: await optimize(small, level), tenfold: await optimize(large, level) });
     const cramped = await wopt.measure(large, level, { stackKiB: SMALL_STACK_KIB });
-    if (cramped.report.output.hash !== tenfold.report.output.hash) throw new Error('a small stack gives other bytes');
-    return { usual, tenfold, yardstick: await wopt.optimize(yardstick, level) };
+    if (cramped.report.output.hash !== pairs[0].tenfold.report.output.hash) throw new Error('a small stack gives other bytes');
+    const { cpu: yardstickCpu } = await wopt.optimize(yardstick, level);
+    return pairs.map((pair) => ({ ...pair, yardstickCpu }));
   });
+  const figure = (name, i, digits, ofPair) =>
+    column(name, i, (pairs) => median(pairs.map(ofPair)), { digits, summaries: ['Worst'] });
   const figures = (level, i) => [
-    column(`${level} CPU growth`, i, (r) => r.tenfold.cpu / r.usual.cpu, { digits: 1, summaries: ['Worst'] }),
-    column(`${level} memory growth`, i, (r) => r.tenfold.memory / r.usual.memory, { digits: 1, summaries: ['Worst'] }),
-    column(`${level} CPU over ${YARDSTICK}'s`, i, (r) => r.tenfold.cpu / r.yardstick.cpu, { summaries: ['Worst'] }),
+    figure(`${level} CPU growth`, i, 1, (r) => r.tenfold.cpu / r.usual.cpu),
+    figure(`${level} memory growth`, i, 1, (r) => r.tenfold.memory / r.usual.memory),
+    figure(`${level} CPU over ${YARDSTICK}'s`, i, 2, (r) => r.tenfold.cpu / r.yardstickCpu),
   ];
   const named = chosen.map(({ name, usual }) => ({ name: `${name}, N = ${usual}` }));
-  return [table('The cost of ten times N', named, rows, LEVELS.flatMap(figures))];
+  return [table(`The cost of ten times N, median of ${ROUNDS} pairs`, named, rows, LEVELS.flatMap(figures))];
 }

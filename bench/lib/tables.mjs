@@ -5,6 +5,11 @@ const SUMMARIES = {
   Worst: (values) => Math.max(...values),
 };
 
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b), middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
+
 /** A column that shows `figure` of the result at `index` in each row of a `grid`. */
 export const column = (name, index, figure, style) => ({ name, index, figure, digits: 2, summaries: [], ...style });
 
