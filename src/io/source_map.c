@@ -94,6 +94,14 @@ static const char *print_json(Arena *arena, Json *json, const cJSON *value)
     return NEW_COPY(arena, char, json->printed, strlen(json->printed) + 1);
 }
 
+/* For a key that is written anew. A second one would be copied to the output, stale. */
+static void remove_key(Context *context, cJSON *object, const char *key)
+{
+    cJSON_DeleteItemFromObjectCaseSensitive(object, key);
+    if (cJSON_GetObjectItemCaseSensitive(object, key))
+        fail(context, FAIL_MALFORMED, "the source map has the key \"%s\" twice", key);
+}
+
 static void read_json(Arena *arena, SourceMap *map, Bytes text)
 {
     Context *context = arena->context;
@@ -121,8 +129,8 @@ static void read_json(Arena *arena, SourceMap *map, Bytes text)
 
     const cJSON *debug_id = cJSON_GetObjectItemCaseSensitive(json->root, "debugId");
     map->debug_id = debug_id ? print_json(arena, json, debug_id) : NULL;
-    cJSON_DeleteItemFromObjectCaseSensitive(json->root, "debugId");
-    cJSON_DeleteItemFromObjectCaseSensitive(json->root, "mappings");
+    remove_key(context, json->root, "debugId");
+    remove_key(context, json->root, "mappings");
     map->other_keys = print_json(arena, json, json->root);
     arena_free(scratch);
 }
