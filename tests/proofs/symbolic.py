@@ -84,18 +84,21 @@ class Query:
     def initial_state(self) -> State:
         return State({name: self.unknown(name, TOKEN) for name in [*READS, "control"]})
 
-    def name(self, key: Hashable, command: str, rest: str) -> str:
+    def name(self, key: Hashable, signature: str) -> str:
         if key not in self.names:
             self.names[key] = f"t{len(self.names)}"
-            self.lines.append(f"({command} {self.names[key]} {rest})")
+            self.lines.append(f"(declare-fun {self.names[key]} {signature})")
         return self.names[key]
 
     def term(self, text: str, width: int) -> str:
-        return self.name(text, "define-fun", f"() {sort(width)} {text}")
+        """An equation, since Z3 expands a long chain of `define-fun` outside its limit on work."""
+        name = self.name(text, f"() {sort(width)}")
+        self.lines.append(f"(assert (= {name} {text}))")
+        return name
 
     def unknown(self, key: Hashable, width: int, *inputs: tuple[str, int]) -> str:
         sorts = " ".join(sort(w) for _, w in inputs)
-        function = self.name((key, sorts, width), "declare-fun", f"({sorts}) {sort(width)}")
+        function = self.name((key, sorts, width), f"({sorts}) {sort(width)}")
         return (
             self.term(f"({function} {' '.join(t for t, _ in inputs)})", width)
             if inputs
